@@ -1,0 +1,12 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["{packages,tooling,examples}/*/test/**/*.test.ts"],
+    typecheck: { enabled: true, include: ["packages/*/test/**/*.test-d.ts"] },
+    // Tests run the built packages as Node loads them, not through Vite's transform.
+    server: { deps: { external: [/\/dist\//] } },
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
+});
