@@ -1,0 +1,104 @@
+import { hydrate } from "./hydrate.js";
+import { MAX_REPEATS, merge, snapshot } from "./json/copy.js";
+import { parseText, textOf } from "./json/parse.js";
+import { type Container, isObject } from "./json/value.js";
+import { limitsOf, type ParseOptions } from "./options.js";
+import { asOwnError, guarded, type SafeResult, safely } from "./outcome.js";
+import { newPass, type Reader } from "./read.js";
+import { RecordBase } from "./record.js";
+import { type NamedShape, type ObjectShape, SHAPE, type Shape, type ShapeSource, toShape } from "./shape/shape.js";
+import { standardProps } from "./standard-schema.js";
+import type { Definition, RecordDefinition } from "./types.js";
+
+// A check counts an object once, not by its declared fields, so it stops well short of what a snapshot refuses.
+const CHECK_BUDGET = MAX_REPEATS / 16;
+
+/**
+ * A definition that is no class: a union, map, list, scalar or enum. `describe` is called when a shape is first needed,
+ * so definitions may refer to each other in any order and cost little to load.
+ */
+export function define<T, Constants = unknown>(
+  revision: string,
+  name: string,
+  read: Reader,
+  describe: () => ShapeSource,
+  constants?: Constants,
+): Definition<T> & Constants {
+  return Object.freeze({ name, ...members(named(revision, name, read, describe)), ...constants }) as never;
+}
+
+/** A record class. `create` supplies `defaults` along with the required constants. */
+export function record<T>(
+  revision: string,
+  name: string,
+  read: Reader,
+  describe: () => ShapeSource,
+  defaults?: Container,
+): RecordDefinition<T> {
+  const definition = named(revision, name, read, describe);
+  const recordClass = Object.defineProperty(class extends RecordBase {}, "name", { value: name });
+  const fill = (init: Container): Container => {
+    const absent: Container = {};
+    for (const [key, { shape, required }] of (definition.shape as ObjectShape).fields) {
+      const value = defaults?.[key] ?? constantOf(shape);
+      if (required && value !== undefined && !Object.hasOwn(init, key)) absent[key] = value;
+    }
+    return merge(absent, init);
+  };
+  return Object.assign(recordClass, members(definition, fill)) as never;
+}
+
+function constantOf(shape: Shape): unknown {
+  return shape.kind === "literal" && shape.values.length === 1 ? shape.values[0] : undefined;
+}
+
+function named(revision: string, name: string, read: Reader, describe: () => ShapeSource): NamedShape {
+  let shape: Shape | undefined;
+  return {
+    kind: "named",
+    name,
+    revision,
+    read,
+    get shape() {
+      shape ??= toShape(describe());
+      return shape;
+    },
+  };
+}
+
+function members(definition: NamedShape, fill?: (init: Container) => Container): object {
+  const fromJson = (input: unknown, options?: ParseOptions): unknown => {
+    try {
+      const limits = limitsOf(options);
+      const text = textOf(input, limits);
+      return hydrate(definition, parseText(text, limits), limits.maxDepth, text);
+    } catch (error) {
+      throw asOwnError(error);
+    }
+  };
+  const fromMemory = (value: unknown, options?: ParseOptions, complete?: typeof fill): unknown =>
+    guarded(() => {
+      const { maxDepth } = limitsOf(options);
+      const plain = snapshot(value, maxDepth);
+      return hydrate(definition, complete && isObject(plain) ? complete(plain) : plain, maxDepth);
+    });
+  const safeFromValue = (value: unknown, options?: ParseOptions): SafeResult<unknown> =>
+    safely(() => fromMemory(value, options));
+  return {
+    [SHAPE]: definition,
+    fromJson,
+    fromValue: (value: unknown, options?: ParseOptions): unknown => fromMemory(value, options),
+    create: (init: unknown, options?: ParseOptions): unknown => fromMemory(init, options, fill),
+    safeFromJson: (input: unknown, options?: ParseOptions) => safely(() => fromJson(input, options)),
+    safeFromValue,
+    isValid(value: unknown, options?: ParseOptions): boolean {
+      const { maxDepth } = limitsOf(options);
+      try {
+        if (definition.read(value, maxDepth, newPass(undefined, CHECK_BUDGET)) !== undefined) return true;
+      } catch {}
+      // The quick check knows ordinary parsed JSON only: records, other realms and undefined need the full reading.
+      return safeFromValue(value, options).ok;
+    },
+    "~standard": standardProps(safeFromValue),
+  };
+}

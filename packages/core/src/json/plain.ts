@@ -1,0 +1,23 @@
+import { limitsOf, type ParseOptions } from "../options.js";
+import { guarded } from "../outcome.js";
+import { checkParsed } from "../read.js";
+import { snapshot } from "./copy.js";
+import { type JsonInput, parseText, textOf } from "./parse.js";
+import { scan } from "./scan.js";
+import type { MutableJsonValue } from "./value.js";
+
+/** Parses to a mutable plain value within the limits. Its big integers keep their digits for `stringify`. */
+export function parseJson(input: JsonInput, options?: ParseOptions): MutableJsonValue {
+  return guarded(() => {
+    const limits = limitsOf(options);
+    const text = textOf(input, limits);
+    const parsed = parseText(text, limits);
+    if (checkParsed(parsed, limits.maxDepth).unsafe) scan(text, parsed, false);
+    return parsed as MutableJsonValue;
+  });
+}
+
+/** A mutable, plain, deep copy of a JSON value or record. Its big integers keep their digits for `stringify`. */
+export function copyJson(value: unknown, options?: ParseOptions): MutableJsonValue {
+  return guarded(() => snapshot(value, limitsOf(options).maxDepth) as MutableJsonValue);
+}

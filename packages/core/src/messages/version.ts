@@ -1,0 +1,26 @@
+interface Peek {
+  readonly method?: unknown;
+  readonly params?: { readonly protocolVersion?: unknown; readonly _meta?: Readonly<Record<string, unknown>> };
+  readonly result?: { readonly protocolVersion?: unknown; readonly serverInfo?: unknown };
+}
+
+export function versionInMeta(message: unknown): string | undefined {
+  const version = (message as Peek | undefined)?.params?._meta?.["io.modelcontextprotocol/protocolVersion"];
+  return typeof version === "string" ? version : undefined;
+}
+
+/**
+ * The protocol version that a parsed message names in `_meta`, or in an `initialize` request or its result. For
+ * choosing a revision before decoding: nothing is validated, and the version may be any string.
+ */
+export function declaredVersion(message: unknown): string | undefined {
+  try {
+    const { method, params, result } = message as Peek;
+    const handshake = method === "initialize" ? params : result?.serverInfo ? result : undefined;
+    const version = versionInMeta(message) ?? handshake?.protocolVersion;
+    return typeof version === "string" ? version : undefined;
+  } catch {
+    // Null, or an object whose getters throw, names nothing; decoding it will say why.
+    return undefined;
+  }
+}

@@ -1,0 +1,28 @@
+import { JsonError, McpSchemaError } from "./errors.js";
+
+export interface ParseOptions {
+  /** How many objects and lists may nest. Default 512. */
+  readonly maxDepth?: number | undefined;
+  /** The size of text or bytes, as UTF-8. Default 128 MiB. */
+  readonly maxBytes?: number | undefined;
+  /** What a repeated key in JSON text means. Default `"last"`, as for `JSON.parse`. */
+  readonly duplicateKeys?: "last" | "reject" | undefined;
+}
+
+export type Limits = { readonly [Key in keyof ParseOptions]-?: ParseOptions[Key] & {} };
+
+export function limitsOf(options?: ParseOptions): Limits {
+  const { maxDepth = 512, maxBytes = 2 ** 27, duplicateKeys = "last" } = options ?? {};
+  if (!(maxDepth >= 0 && maxBytes >= 0 && (duplicateKeys === "last" || duplicateKeys === "reject"))) {
+    throw invalidArgument('maxDepth and maxBytes take a number from 0, duplicateKeys "last" or "reject"');
+  }
+  return { maxDepth, maxBytes, duplicateKeys };
+}
+
+export function invalidArgument(message: string): McpSchemaError {
+  return new McpSchemaError("invalid_argument", message);
+}
+
+export function tooDeep(): never {
+  throw new JsonError("too_deep", "nested deeper than maxDepth");
+}

@@ -1,0 +1,30 @@
+import { JsonError, McpSchemaError } from "./errors.js";
+
+export type SafeResult<T, E = McpSchemaError> =
+  | { readonly ok: true; readonly value: T; readonly error?: undefined }
+  | { readonly ok: false; readonly error: E; readonly value?: undefined };
+
+/** Names what the engine or the caller's own getters threw while a value was being read. */
+export function asOwnError(error: unknown): McpSchemaError {
+  if (error instanceof McpSchemaError) return error;
+  // Engines differ in the class of a stack overflow, but each names the stack or recursion.
+  return /stack|recursion/.test((error as Error | undefined)?.message ?? "")
+    ? new JsonError("too_deep", "nested too deeply for the call stack")
+    : new JsonError("not_json", "the value could not be read", { cause: error });
+}
+
+export function guarded<T>(work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw asOwnError(error);
+  }
+}
+
+export function safely<T>(work: () => T): SafeResult<T> {
+  try {
+    return { ok: true, value: work() };
+  } catch (error) {
+    return { ok: false, error: asOwnError(error) };
+  }
+}

@@ -1,0 +1,143 @@
+// What generated readers are built from. A reader returns its hydrated value, or undefined for a value that it refuses.
+// It may freeze its input but never changes it, since a union's next member and the explanation read it again.
+import { JsonError } from "./errors.js";
+import { isUnsafe } from "./json/digits.js";
+import { type Container, isContainer, isObject, owns } from "./json/value.js";
+import { tooDeep } from "./options.js";
+
+export const BUILD: unique symbol = Symbol();
+
+export interface Pass {
+  /** Set when the input is plain JSON of our own, to freeze and hydrate. Unset when the caller's value is only checked. */
+  readonly build: typeof BUILD | undefined;
+  /** An unsafe integer was seen, so there may be digits to keep. */
+  unsafe: boolean;
+  /** How many more values a check may visit: shared references could make it endless. */
+  budget: number;
+}
+
+/** `room` is how many more containers may nest, this value included. */
+export type Reader = (input: unknown, room: number, pass: Pass) => unknown;
+
+/** A record class as its reader sees it. */
+export type Builder = new (source: Container, pass: Pass) => Container;
+
+export function newPass(build: Pass["build"], budget: number): Pass {
+  return { build, unsafe: false, budget };
+}
+
+/** Whether the input is an object that a reader may go through. */
+export function enter(input: unknown, room: number, pass: Pass): input is Container {
+  if (!isObject(input)) return false;
+  if (room < 1) tooDeep();
+  return !!pass.build || (--pass.budget > 0 && Object.getPrototypeOf(input) === Object.prototype);
+}
+
+export function readNumber(input: unknown, _room: number, pass: Pass): unknown {
+  if (typeof input !== "number") return;
+  if (isUnsafe(input)) {
+    if (!Number.isFinite(input)) throw new JsonError("not_json", "a number is too large to represent");
+    pass.unsafe = true;
+  }
+  return input;
+}
+
+export function readString(input: unknown): unknown {
+  return typeof input === "string" ? input : undefined;
+}
+
+/** Any JSON value. */
+export function readAny(input: unknown, room: number, pass: Pass): unknown {
+  if (typeof input === "string" || typeof input === "boolean" || input === null) return input;
+  if (!isContainer(input)) return readNumber(input, room, pass);
+  if (pass.build) return freezeDeep(input, room, pass);
+  return checkDeep(input, room, pass) ? input : undefined;
+}
+
+/** Any JSON object. */
+export function readObject(input: unknown, room: number, pass: Pass): unknown {
+  return isObject(input) ? readAny(input, room, pass) : undefined;
+}
+
+function freezeDeep(input: Container, room: number, pass: Pass): Container {
+  if (room < 1) tooDeep();
+  if (Array.isArray(input)) {
+    for (let index = 0; index < input.length; index++) {
+      const item: unknown = input[index];
+      if (isContainer(item)) freezeDeep(item, room - 1, pass);
+      else readNumber(item, room, pass);
+    }
+  } else {
+    for (const key in input) {
+      const value = input[key];
+      if (!isContainer(value)) readNumber(value, room, pass);
+      else if (owns(input, key)) freezeDeep(value, room - 1, pass);
+    }
+  }
+  return Object.freeze(input);
+}
+
+function checkDeep(input: Container, room: number, pass: Pass): boolean {
+  if (Array.isArray(input)) return readList(input, room, pass, readAny) !== undefined;
+  if (!enter(input, room, pass)) return false;
+  for (const key in input) {
+    const value = input[key];
+    pass.budget--;
+    if (typeof value !== "string" && owns(input, key) && readAny(value, room - 1, pass) === undefined) return false;
+  }
+  return true;
+}
+
+/** Throws the `JsonError`, if any, that parsed text deserves whatever its definition. */
+export function checkParsed(parsed: unknown, maxDepth: number): Pass {
+  const pass = newPass(undefined, Number.POSITIVE_INFINITY);
+  readAny(parsed, maxDepth, pass);
+  return pass;
+}
+
+/** Reads a key that the definition does not declare, and keeps it on the record unless it would shadow a member. */
+export function readUnknown(
+  record: Container | undefined,
+  key: string,
+  value: unknown,
+  room: number,
+  pass: Pass,
+): boolean {
+  if (record && !(key in record)) record[key] = value;
+  return --pass.budget > 0 && readAny(value, room, pass) !== undefined;
+}
+
+export function readList(input: unknown, room: number, pass: Pass, readItem: Reader): unknown {
+  if (!Array.isArray(input)) return;
+  if (room < 1) tooDeep();
+  const { length } = input;
+  pass.budget -= length;
+  if (pass.budget < 0) return;
+  let list: unknown[] = input;
+  for (let index = 0; index < length; index++) {
+    const item: unknown = input[index];
+    const hydrated = readItem(item, room - 1, pass);
+    if (hydrated === undefined) return;
+    if (pass.build && hydrated !== item) {
+      if (list === input) list = input.slice();
+      list[index] = hydrated;
+    }
+  }
+  return pass.build ? Object.freeze(list) : list;
+}
+
+export function readMap(input: unknown, room: number, pass: Pass, readValue: Reader): unknown {
+  if (!enter(input, room, pass)) return;
+  let map = input;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    const value = input[key];
+    const hydrated = readValue(value, room - 1, pass);
+    if (hydrated === undefined || --pass.budget < 0) return;
+    if (pass.build && hydrated !== value) {
+      if (map === input) map = { ...input };
+      map[key] = hydrated;
+    }
+  }
+  return pass.build ? Object.freeze(map) : map;
+}

@@ -1,0 +1,31 @@
+export type Path = readonly (string | number)[];
+
+const MAX_POINTER_LENGTH = 256;
+
+/** Cuts text short and escapes what a terminal or a log would act on: controls, line breaks, bidi marks. */
+export function printable(text: string, maxLength: number): string {
+  return (text.length > maxLength ? `${text.slice(0, maxLength)}…` : text).replace(
+    /[\p{Cc}\p{Cs}\p{Bidi_C}\u2028\u2029]/gu,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+/** Quotes untrusted text for a message: at most 64 of its characters, with control characters escaped. */
+export function quote(text: string): string {
+  return `"${printable(text, 64)}"`;
+}
+
+/** The JSON Pointer of a path or, where that would be too long, of the nearest ancestor that fits. */
+export function pointerTo(path: Path): string {
+  let pointer = "";
+  for (const key of path) {
+    const next = `${pointer}/${`${key}`.slice(0, MAX_POINTER_LENGTH).replaceAll("~", "~0").replaceAll("/", "~1")}`;
+    if (next.length > MAX_POINTER_LENGTH) break;
+    pointer = next;
+  }
+  return pointer;
+}
+
+export function locate(pointer: string, message: string): string {
+  return pointer ? `${printable(pointer, MAX_POINTER_LENGTH)}: ${message}` : message;
+}
