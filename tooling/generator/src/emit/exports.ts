@@ -1,0 +1,49 @@
+import type { Model } from "../model.js";
+import { CODEGEN, literal, PURE } from "./syntax.js";
+
+const FROM_CORE: readonly string[] = [
+  "declaredVersion",
+  "type Definition",
+  "type Init",
+  "type Issue",
+  "type Json",
+  "JsonError",
+  "type JsonObject",
+  "type JsonValue",
+  "McpSchemaError",
+  "MessageError",
+  "type MessageOptions",
+  "type ParseOptions",
+  "type SafeResult",
+  "stringify",
+  "UnavailableError",
+  "UnknownFieldError",
+  "UnsupportedRevisionError",
+  "ValidationError",
+];
+
+/** Access to the definitions by name. */
+export function emitCatalog({ definitions }: Model): string {
+  const names = Object.keys(definitions);
+  return `import { type DefinitionLookup, lookup } from ${literal(CODEGEN)};
+import { ${names}, revision } from "./definitions.js";
+
+const definitions = { ${names} };
+
+/** The definition of this canonical name. Throws \`UnavailableError\` where the revision has none. */
+export const definition: DefinitionLookup<typeof definitions> = ${PURE} lookup(revision, definitions);
+/** The canonical name of every definition. */
+export const definitionNames: readonly string[] = ${PURE} Object.freeze(${PURE} Object.keys(definitions));
+`;
+}
+
+export function emitIndex({ revision, definitions }: Model): string {
+  const taken = FROM_CORE.map((name) => name.replace("type ", "")).find((name) => Object.hasOwn(definitions, name));
+  if (taken) throw new Error(`${revision}: the definition ${taken} has the name of one of core's exports`);
+  return `export { ${FROM_CORE} } from "@mcp-schema/core";
+export * from "./catalog.js";
+export * from "./definitions.js";
+${definitions.Error ? 'export { Error as JSONRPCErrorObject } from "./definitions.js";' : ""}
+export * from "./messages.js";
+`;
+}

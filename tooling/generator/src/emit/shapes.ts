@@ -1,0 +1,64 @@
+import { type Definitions, type Field, fieldsOf, type Type } from "../model.js";
+import { literal, propertyKey } from "./syntax.js";
+
+export const SHAPE_HELPERS: readonly string[] = [
+  "anything",
+  "boolean",
+  "integer",
+  "list",
+  "literal",
+  "nullValue",
+  "number",
+  "object",
+  "string",
+  "union",
+];
+
+export function emitShape(type: Type, definitions: Definitions): string {
+  const of = (inner: Type): string => emitShape(inner, definitions);
+  switch (type.kind) {
+    case "any":
+      return "anything";
+    case "null":
+      return "nullValue";
+    case "number":
+    case "integer":
+      return call(type.kind, type.min, type.max);
+    case "literal":
+      return call("literal", ...type.values.map(literal));
+    case "list":
+      return call("list", of(type.item), type.maxItems);
+    case "map":
+      return type.value.kind === "any" ? call("object") : call("object", "{}", "{}", of(type.value));
+    case "object":
+      return emitObject(type.fields, definitions);
+    case "union":
+      return call("union", ...type.members.map(of));
+    case "ref":
+      return type.name;
+    case "refined": {
+      const fields = fieldsOf(definitions, definitions[type.base]).map((field) => [field.name, field] as const);
+      const merged = new Map(fields);
+      for (const field of type.fields) {
+        merged.set(field.name, { ...field, required: field.required || merged.get(field.name)?.required === true });
+      }
+      return emitObject([...merged.values()], definitions);
+    }
+    default:
+      return type.kind;
+  }
+}
+
+function emitObject(fields: readonly Field[], definitions: Definitions): string {
+  const [required, optional] = [true, false].map((wanted) =>
+    fields
+      .filter((field) => field.required === wanted)
+      .map(({ name, type }) => `${propertyKey(name)}: ${emitShape(type, definitions)}`),
+  ) as [string[], string[]];
+  return call("object", `{${required}}`, optional.length ? `{${optional}}` : undefined);
+}
+
+function call(name: string, ...args: (string | number | undefined)[]): string {
+  const count = args.findLastIndex((arg) => arg !== undefined) + 1;
+  return `${name}(${args.slice(0, count).map(String)})`;
+}

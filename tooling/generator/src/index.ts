@@ -1,0 +1,3 @@
+export { generate, verify } from "./generate.js";
+export { importModel, writeModel } from "./import/index.js";
+export type { Model } from "./model.js";

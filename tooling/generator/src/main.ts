@@ -1,0 +1,23 @@
+import { resolve } from "node:path";
+import { generate, verify, writeModel } from "./index.js";
+import { resourceFolder } from "./resources.js";
+
+const root = resolve(import.meta.dirname, "../../..");
+const [command, revision, schemaPath] = process.argv.slice(2);
+
+try {
+  if (command === "generate") {
+    generate(root);
+  } else if (command === "verify") {
+    const stale = verify(root);
+    if (stale.length) throw new Error(`Out of date; run "pnpm generate":\n${stale.join("\n")}`);
+    console.log("Generated files are up to date.");
+  } else if (command === "import" && revision && schemaPath) {
+    writeModel(resourceFolder(root, revision), resolve(schemaPath));
+  } else {
+    throw new Error("Usage: pnpm generate | pnpm verify | pnpm import-schema <revision> <schema.json>");
+  }
+} catch (error) {
+  console.error((error as Error).message);
+  process.exitCode = 1;
+}
