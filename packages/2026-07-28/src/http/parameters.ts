@@ -1,0 +1,79 @@
+import { quote } from "@mcp-schema/core";
+import { type Container, guarded, isObject, pointerTo } from "@mcp-schema/core/codegen";
+import { Tool } from "../generated/definitions.js";
+
+/** A tool, as a record or as plain data. */
+export interface ToolLike {
+  readonly name: string;
+  readonly inputSchema: object;
+}
+
+export interface HeaderParameter {
+  /** The whole name, such as `Mcp-Param-Region`. */
+  readonly header: string;
+  /** The keys that lead to the value within `arguments`. */
+  readonly path: readonly string[];
+}
+
+export interface HeaderProblem {
+  /** To the annotation, within the tool. */
+  readonly pointer: string;
+  readonly code: "syntax" | "duplicate" | "type" | "unreachable";
+  readonly message: string;
+}
+
+const ANNOTATION = "x-mcp-header";
+const TOKEN = /^[!#$%&'*+.^_`|~0-9A-Za-z-]+$/;
+
+// Only these keywords hold schemas; under any other, such as `default`, the annotation's name is mere data.
+const SCHEMA_MAPS = ["properties", "patternProperties", "dependentSchemas", "dependencies", "$defs", "definitions"];
+const SCHEMAS_OR_LISTS =
+  "items prefixItems additionalItems unevaluatedItems contains additionalProperties unevaluatedProperties propertyNames allOf anyOf oneOf not if then else contentSchema";
+
+/** The parameters that a tool mirrors into headers, and the annotations that make it invalid over HTTP. */
+export function headerParameters(tool: ToolLike): { parameters: HeaderParameter[]; problems: HeaderProblem[] } {
+  const parameters: HeaderParameter[] = [];
+  const problems: HeaderProblem[] = [];
+  const taken = new Set<string>();
+  const keywords = new Set(SCHEMAS_OR_LISTS.split(" "));
+  const location: string[] = ["inputSchema"];
+
+  function annotate(schema: Container, reachable: boolean): void {
+    const name = schema[ANNOTATION];
+    const refuse = (code: HeaderProblem["code"], message: string): void => {
+      problems.push({ pointer: pointerTo([...location, ANNOTATION]), code, message });
+    };
+    const before = problems.length;
+    if (typeof name !== "string" || !TOKEN.test(name)) refuse("syntax", "expected a non-empty HTTP token");
+    else if (taken.has(name.toLowerCase())) refuse("duplicate", `${quote(name)} is already in use, letter case aside`);
+    else taken.add(name.toLowerCase());
+    if (!reachable) refuse("unreachable", "only a property reached through properties alone can be a header");
+    else if (!isPrimitive(schema.type)) refuse("type", "only a string, integer or boolean property can be a header");
+    if (problems.length > before) return;
+    parameters.push({ header: `Mcp-Param-${name}`, path: location.filter((_, index) => index > 0 && index % 2 === 0) });
+  }
+
+  function visit(schema: unknown, viaProperties: boolean, ...keys: string[]): void {
+    if (!isObject(schema)) return;
+    location.push(...keys);
+    if (schema[ANNOTATION] !== undefined) annotate(schema, viaProperties && keys.length > 0);
+    for (const [keyword, value] of Object.entries(schema)) {
+      if (SCHEMA_MAPS.includes(keyword) ? isObject(value) : keywords.has(keyword) && Array.isArray(value)) {
+        for (const [key, each] of Object.entries(value as Container)) {
+          visit(each, viaProperties && keyword === "properties", keyword, key);
+        }
+      } else if (keywords.has(keyword)) visit(value, false, keyword);
+    }
+    location.length -= keys.length;
+  }
+
+  // A record is known to be finite JSON; plain data might hold cycles.
+  guarded(() => visit((tool instanceof Tool ? tool : Tool.fromValue(tool)).inputSchema, true));
+  return { parameters, problems };
+}
+
+/** A nullable type passes: a null argument just has no header. */
+function isPrimitive(type: unknown): boolean {
+  const types: unknown[] = [type].flat().filter((each) => each !== "null");
+  return types.length > 0 && types.every((each) => each === "string" || each === "integer" || each === "boolean");
+}
