@@ -1,0 +1,27 @@
+import { cpus } from "node:os";
+import { resolve } from "node:path";
+import { scaling } from "./scaling.js";
+import { size } from "./size.js";
+import { startup } from "./startup.js";
+import { throughput } from "./throughput.js";
+import { typeCheck } from "./type-check.js";
+
+const data = process.env.MCP_SCHEMA_DATA;
+const PARTS: Record<string, () => void> = {
+  throughput: () => throughput(data && resolve(data)),
+  startup,
+  size,
+  scaling,
+  types: typeCheck,
+};
+
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+if (chosen.every((name) => Object.hasOwn(PARTS, name))) {
+  console.log(
+    `Node ${process.versions.node}, ${cpus().length} × ${cpus()[0]?.model}, ${process.platform} ${process.arch}`,
+  );
+  for (const name of chosen) PARTS[name]?.();
+} else {
+  console.error(`Usage: pnpm bench [${Object.keys(PARTS).join("] [")}]`);
+  process.exitCode = 2;
+}

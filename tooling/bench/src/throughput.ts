@@ -1,0 +1,93 @@
+import { forVersion } from "@mcp-schema/all";
+import { stringify } from "@mcp-schema/core";
+import { Bench } from "tinybench";
+import { loadMixes, type Sample } from "./mixes.js";
+import { peersFor } from "./peers.js";
+import { median, printTable } from "./report.js";
+
+const ROUNDS = 21;
+
+/** Each row: its label, the task, and the task that it is a multiple of. */
+const RATIOS = [
+  ["`fromJson` ÷ `JSON.parse`", "fromJson", "parse"],
+  ["SDK (Zod) ÷ `JSON.parse`", "sdk", "parse"],
+  ["Ajv, checks only ÷ `JSON.parse`", "ajv", "parse"],
+  ["TypeBox, checks only ÷ `JSON.parse`", "typebox", "parse"],
+  ["`JSON.parse` and a deep freeze ÷ `JSON.parse`", "freeze", "parse"],
+  ["`decodeMessage` ÷ `fromJson`", "decodeMessage", "fromJson"],
+  ["`isValid` ÷ Ajv, on a parsed value", "isValid", "ajvParsed"],
+  ["`stringify` ÷ `JSON.stringify`", "stringify", "nativeStringify"],
+] as const;
+
+type Task = (typeof RATIOS)[number][1 | 2];
+
+function prepare(sample: Sample) {
+  const schema = forVersion(sample.revision as "2026-07-28");
+  const definition = schema.definition(sample.definition);
+  const { text, message, from, method } = sample;
+  const options = { from, requestFor: () => method };
+  const [plain, record] = [JSON.parse(text) as unknown, definition.fromJson(text)];
+  const { sdk, ajv, typebox } = peersFor(sample.revision, sample.definition);
+  return { text, message, options, plain, record, definition, decode: schema.decodeMessage, sdk, ajv, typebox };
+}
+
+function freeze(value: unknown): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) for (let index = 0; index < value.length; index++) freeze(value[index]);
+  else for (const key in value) freeze(value[key as never]);
+  return Object.freeze(value);
+}
+
+/** Each gives something truthy for a valid sample, so no peer can win by refusing it. */
+const TASKS: Record<Task, (each: ReturnType<typeof prepare>) => unknown> = {
+  parse: ({ text }) => JSON.parse(text),
+  freeze: ({ text }) => freeze(JSON.parse(text)),
+  fromJson: ({ definition, text }) => definition.fromJson(text),
+  decodeMessage: ({ decode, message, options }) => decode(message, options),
+  sdk: ({ sdk, text }) => sdk.parse(JSON.parse(text)),
+  ajv: ({ ajv, text }) => ajv(JSON.parse(text)),
+  typebox: ({ typebox, text }) => typebox.Check(JSON.parse(text)),
+  isValid: ({ definition, plain }) => definition.isValid(plain),
+  ajvParsed: ({ ajv, plain }) => ajv(plain),
+  stringify: ({ record }) => stringify(record),
+  nativeStringify: ({ plain }) => JSON.stringify(plain),
+};
+
+function benchOf(samples: readonly Sample[]): Bench {
+  const prepared = samples.map(prepare);
+  const bench = new Bench({ time: 25, iterations: 5, warmup: false, throws: true });
+  for (const [name, task] of Object.entries(TASKS)) {
+    bench.add(
+      name,
+      () => {
+        for (const each of prepared) if (!task(each)) throw new Error(`${name} refused ${each.text}`);
+      },
+      { async: false },
+    );
+  }
+  return bench;
+}
+
+function round(bench: Bench): Record<Task, number> {
+  bench.reset();
+  const times = bench
+    .runSync()
+    .map(({ name, result }) => [name, "latency" in result ? result.latency.p50 : Number.NaN]);
+  return Object.fromEntries(times);
+}
+
+export function throughput(dataFolder: string | undefined): void {
+  const mixes = Object.entries(loadMixes(dataFolder));
+  const benches = mixes.map(([, samples]) => benchOf(samples));
+  // Every round runs every task on every mix, so the engine sees them all and drift hits them alike. Five warm up.
+  const rounds = Array.from({ length: 5 + ROUNDS }, () => benches.map(round)).slice(5);
+  const rows = RATIOS.map(([label, task, base]) => {
+    const ratios = benches.map((_, mix) =>
+      median(rounds.map((each) => (each[mix]?.[task] ?? 0) / (each[mix]?.[base] ?? 0))),
+    );
+    const mean = ratios.reduce((product, ratio) => product * ratio) ** (1 / ratios.length);
+    return [label, ...[...ratios, mean].map((ratio) => ratio.toFixed(2))];
+  });
+  const heads = mixes.map(([name, samples]) => `${samples.length} ${name}`);
+  printTable([dataFolder ? "Recorded traffic" : "Seeded fixtures", ...heads, "Geometric mean"], rows);
+}
