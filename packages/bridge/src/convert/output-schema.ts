@@ -1,0 +1,68 @@
+import type { MutableJsonObject, MutableJsonValue } from "@mcp-schema/core";
+import { isObject } from "../json.js";
+
+const WRAPPED_ROOT = "#/properties/result";
+/** A `$ref` inside one of these is somebody's data. */
+const DATA_KEYWORDS = ["const", "default", "enum", "examples"];
+/** The keys inside these are names, which may look like keywords. */
+const MAP_KEYWORDS = ["$defs", "definitions", "dependencies", "dependentSchemas", "patternProperties", "properties"];
+const DRAFT_2019 = /^https?:\/\/json-schema\.org\/draft\/2019-09\/schema#?$/;
+
+/** 2025-11-25 takes only an output schema that says `type: "object"` at its root. */
+export function needsWrapping(outputSchema: unknown): outputSchema is MutableJsonObject {
+  return isObject(outputSchema) && outputSchema.type !== "object";
+}
+
+/** The schema of `{ result: … }`. Takes `schema` over: its references are edited in place. */
+export function wrapOutputSchema(schema: MutableJsonObject): MutableJsonObject {
+  const dialect = schema.$schema;
+  const hasRecursiveRefs = typeof dialect === "string" && DRAFT_2019.test(dialect);
+  for (const subschema of subschemasOfDocument(schema)) {
+    rebase(subschema, "$ref");
+    rebase(subschema, "$dynamicRef");
+    if (hasRecursiveRefs) replaceRecursiveRef(subschema);
+  }
+  return {
+    ...(typeof dialect === "string" && { $schema: dialect }),
+    type: "object",
+    properties: { result: schema },
+    required: ["result"],
+  };
+}
+
+/** The subschemas in which `#` means the document's root. A `$ref` can make a schema of any unknown keyword. */
+function subschemasOfDocument(root: MutableJsonObject): MutableJsonObject[] {
+  const found: MutableJsonObject[] = [];
+  const pending: MutableJsonValue[] = [root];
+  for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
+    if (Array.isArray(node)) {
+      for (const item of node) pending.push(item);
+    } else if (isObject(node) && !hasOwnBase(node)) {
+      found.push(node);
+      for (const [keyword, value] of Object.entries(node)) {
+        if (DATA_KEYWORDS.includes(keyword)) continue;
+        pending.push(MAP_KEYWORDS.includes(keyword) && isObject(value) ? Object.values(value) : value);
+      }
+    }
+  }
+  return found;
+}
+
+/** An `$id` that is only a fragment is draft-07's anchor, not a new base. */
+function hasOwnBase({ $id }: MutableJsonObject): boolean {
+  return typeof $id === "string" && $id !== "" && !$id.startsWith("#");
+}
+
+function rebase(schema: MutableJsonObject, keyword: string): void {
+  const target = schema[keyword];
+  if (typeof target !== "string") return;
+  if (target === "" || target === "#" || target.startsWith("#/")) schema[keyword] = WRAPPED_ROOT + target.slice(1);
+}
+
+/** `$recursiveRef` can only be `#`, so it has to become a `$ref` to name the old root. */
+function replaceRecursiveRef(schema: MutableJsonObject): void {
+  if (schema.$recursiveRef !== "#") return;
+  delete schema.$recursiveRef;
+  if (schema.$ref === undefined) schema.$ref = WRAPPED_ROOT;
+  else schema.allOf = [...(Array.isArray(schema.allOf) ? schema.allOf : []), { $ref: WRAPPED_ROOT }];
+}

@@ -1,0 +1,78 @@
+import type * as oldSchema from "@mcp-schema/2025-11-25";
+import type * as newSchema from "@mcp-schema/2026-07-28";
+import type { Init } from "@mcp-schema/core";
+import type { Revision } from "../revisions.js";
+
+interface Schemas {
+  "2025-11-25": typeof oldSchema;
+  "2026-07-28": typeof newSchema;
+}
+
+/** The record type that a definition's name has in a revision. */
+export type RecordOf<To extends Revision, Name> = To extends unknown
+  ? Name extends keyof Schemas[To]
+    ? Schemas[To][Name] extends { fromValue(value: unknown): infer Value }
+      ? Value
+      : never
+    : never
+  : never;
+
+/** The stem of the names of each shared request and its result. */
+interface RequestStems {
+  "completion/complete": "Complete";
+  "elicitation/create": "Elicit";
+  "prompts/get": "GetPrompt";
+  "prompts/list": "ListPrompts";
+  "resources/list": "ListResources";
+  "resources/read": "ReadResource";
+  "resources/templates/list": "ListResourceTemplates";
+  "roots/list": "ListRoots";
+  "sampling/createMessage": "CreateMessage";
+  "tools/call": "CallTool";
+  "tools/list": "ListTools";
+}
+
+interface NotificationStems {
+  "notifications/cancelled": "Cancelled";
+  "notifications/message": "LoggingMessage";
+  "notifications/progress": "Progress";
+  "notifications/prompts/list_changed": "PromptListChanged";
+  "notifications/resources/list_changed": "ResourceListChanged";
+  "notifications/resources/updated": "ResourceUpdated";
+  "notifications/tools/list_changed": "ToolListChanged";
+}
+
+/** The method of a message's type; `string` when the type does not say. */
+export type MethodOf<Message> = Message extends { readonly method: infer Name extends string } ? Name : string;
+
+type Named<To extends Revision, Stems, Method, Suffix extends string> = RecordOf<
+  To,
+  `${Stems[Extract<keyof Stems, Method>] & string}${Suffix}`
+>;
+
+/** Between equal revisions nothing is refused, so the value may be one that the other revision lacks. */
+type Unconverted<From extends Revision, To extends Revision, Name> = RecordOf<From & To, Name>;
+
+type WithMethod<Message, Method> = Message extends { readonly method: Method } ? Message : never;
+
+export type ConvertedNotification<Method, From extends Revision, To extends Revision> =
+  | Named<To, NotificationStems, Method, "Notification">
+  | WithMethod<Unconverted<From, To, "ClientNotification" | "ServerNotification">, Method>;
+
+export type ConvertedRequest<Method, From extends Revision, To extends Revision> =
+  | Named<To, RequestStems, Method, "Request">
+  | WithMethod<Unconverted<From, To, "ClientRequest" | "ServerRequest">, Method>
+  | ConvertedNotification<Method, From, To>;
+
+export type ConvertedResult<Method, From extends Revision, To extends Revision> =
+  | Named<To, RequestStems, Method, "Result">
+  | (Method extends keyof RequestStems
+      ? Unconverted<From, To, InterimResultName<Method>>
+      : Unconverted<From, To, "ClientResult" | "ServerResult">);
+
+type InterimResultName<Method> = Method extends "tools/call" | "prompts/get" | "resources/read"
+  ? "InputRequiredResult"
+  : never;
+
+/** An `Implementation` of either revision, or its plain form. */
+export type ImplementationLike = RecordOf<Revision, "Implementation"> | Init<newSchema.Implementation>;

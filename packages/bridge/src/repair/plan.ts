@@ -1,0 +1,155 @@
+import { type MutableJsonObject, type MutableJsonValue, quote } from "@mcp-schema/core";
+import { meantMember, type Shape } from "@mcp-schema/core/codegen";
+import type { Change } from "../change.js";
+import { isObject, pointerTo } from "../json.js";
+import { defaultFor } from "./defaults.js";
+import { couldBe, fitsScalar } from "./fit.js";
+
+type ShapeOf<Kind> = Extract<Shape, { kind: Kind }>;
+type Container = MutableJsonObject | MutableJsonValue[];
+
+/** The pointer of the first thing that no repair mends, or undefined when there is none. */
+type Fault = string | undefined;
+
+interface Edit extends Change {
+  readonly container: Container;
+  readonly key: string | number;
+  /** Undefined for a removal. */
+  readonly value: MutableJsonValue | undefined;
+}
+
+/**
+ * Walks a value beside its shape and notes the edits that would make it valid, without making them, so that a union
+ * member or a list entry that fails can take its edits back. The walk stops at free-form data, which leaves no
+ * recursive shape: the schema bounds its depth and how often it visits a value.
+ */
+export class Plan {
+  private readonly edits: Edit[] = [];
+
+  constructor(private readonly dropInvalidItems: boolean) {}
+
+  visit(shape: Shape, container: Container, key: string | number, pointer: string, name?: string): Fault {
+    const value = (container as MutableJsonObject)[key] as MutableJsonValue;
+    switch (shape.kind) {
+      case "named":
+        return shape.name === "JSONValue" ? undefined : this.visit(shape.shape, container, key, pointer, shape.name);
+      case "union":
+        return this.visitUnion(shape, value, (member) => this.visit(member, container, key, pointer), pointer);
+      case "list":
+        return Array.isArray(value) ? this.visitList(shape, value, pointer) : pointer;
+      case "object": {
+        if (isObject(value)) return this.visitObject(shape, value, pointer, name);
+        if (!Array.isArray(value) || value.length > 0) return pointer;
+        const mark = this.edits.length;
+        const empty = {};
+        this.edits.push({ container, key, value: empty, pointer, kind: "replaced", reason: "[] stands for {}" });
+        if (this.visitObject(shape, empty, pointer, name) === undefined) return undefined;
+        this.edits.length = mark;
+        return pointer;
+      }
+      default:
+        return fitsScalar(shape, value) ? undefined : pointer;
+    }
+  }
+
+  /** Makes the edits in place. */
+  apply(): Change[] {
+    const gapped = new Set<MutableJsonValue[]>();
+    for (const { container, key, value } of this.edits) {
+      if (value !== undefined) (container as MutableJsonObject)[key] = value;
+      else if (!Array.isArray(container)) delete container[key];
+      else {
+        (container as unknown[])[key as number] = undefined;
+        gapped.add(container);
+      }
+    }
+    for (const list of gapped) closeGaps(list);
+    return this.edits.map(({ pointer, kind, reason }) => ({ pointer, kind, reason }));
+  }
+
+  private visitObject(
+    shape: ShapeOf<"object">,
+    object: MutableJsonObject,
+    pointer: string,
+    name: string | undefined,
+  ): Fault {
+    let firstFault: Fault;
+    for (const [key, field] of shape.fields) {
+      const isPresent = Object.hasOwn(object, key);
+      if (!isPresent && !field.required) continue;
+      const place = pointerTo(pointer, key);
+      const fault = isPresent ? this.visit(field.shape, object, key, place) : place;
+      if (fault === undefined) continue;
+
+      const edit = { container: object, key, pointer: place };
+      if (isPresent && object[key] !== null) firstFault ??= fault;
+      else if (!field.required) {
+        this.edits.push({ ...edit, value: undefined, kind: "removed", reason: "null stands for an absent field" });
+      } else {
+        const value = defaultFor(name, key, object);
+        if (value === undefined) firstFault ??= fault;
+        else this.edits.push({ ...edit, value, kind: isPresent ? "replaced" : "added", reason: `${key} is required` });
+      }
+    }
+    if (shape.rest.kind === "any") return firstFault;
+    for (const key of Object.keys(object)) {
+      const fault = shape.fields.has(key) ? undefined : this.visit(shape.rest, object, key, pointerTo(pointer, key));
+      firstFault ??= fault;
+    }
+    return firstFault;
+  }
+
+  private visitList(shape: ShapeOf<"list">, list: MutableJsonValue[], pointer: string): Fault {
+    const start = this.edits.length;
+    let firstFault: Fault;
+    let kept = list.length;
+    for (let key = 0; key < list.length; key++) {
+      const mark = this.edits.length;
+      const place = pointerTo(pointer, key);
+      const fault = this.visit(shape.item, list, key, place);
+      if (fault === undefined || !this.dropInvalidItems) {
+        firstFault ??= fault;
+        continue;
+      }
+      const reason = fault === place ? "invalid entry" : `entry with a fault at ${quote(fault.slice(place.length))}`;
+      this.edits.length = mark;
+      this.edits.push({ container: list, key, value: undefined, pointer: place, kind: "removed", reason });
+      kept--;
+    }
+    if (shape.maxItems === undefined || kept <= shape.maxItems) return firstFault;
+    this.edits.length = start;
+    return pointer;
+  }
+
+  /** Prefers a member that needs no edit, then the one that the sender meant, then the first that can be mended. */
+  private visitUnion(
+    shape: ShapeOf<"union">,
+    value: MutableJsonValue,
+    visit: (member: Shape) => Fault,
+    pointer: string,
+  ): Fault {
+    const members = shape.members.filter((member) => couldBe(member, value));
+    if (members.length <= 1) return members[0] ? visit(members[0]) : pointer;
+
+    const mark = this.edits.length;
+    let mendable: Shape | undefined;
+    for (const member of members) {
+      const fault = visit(member);
+      if (fault === undefined && this.edits.length === mark) return undefined;
+      if (fault === undefined) mendable ??= member;
+      this.edits.length = mark;
+    }
+    const meant = meantMember(shape, value);
+    const fault = meant ? visit(meant) : pointer;
+    if (fault === undefined || !mendable) return fault;
+    this.edits.length = mark;
+    return visit(mendable);
+  }
+}
+
+/** One pass for the whole list, where a splice for each entry would take quadratic time. */
+function closeGaps(list: (MutableJsonValue | undefined)[]): void {
+  let length = 0;
+  for (const item of list) if (item !== undefined) list[length++] = item;
+  list.length = length;
+}
