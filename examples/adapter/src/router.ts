@@ -1,0 +1,73 @@
+import type { IncomingHttpHeaders } from "node:http";
+import { type JSONRPCErrorResponse, RequestId, toErrorResponse } from "@mcp-schema/2026-07-28";
+import { httpStatus } from "@mcp-schema/2026-07-28/http";
+import type { Revision } from "@mcp-schema/bridge";
+import { JsonError, MessageError, parseJson, stringify } from "@mcp-schema/core";
+import { handshakeCodec } from "./codecs/2025-11-25.js";
+import { statelessCodec } from "./codecs/2026-07-28.js";
+import { INTERNAL_ERROR, INVALID_PARAMS, INVALID_REQUEST, METHOD_NOT_FOUND, PARSE_ERROR, Refusal } from "./refusal.js";
+import { Toolbox, type ToolHandler } from "./toolbox.js";
+import { chooseRevision, type Undecoded } from "./versions.js";
+
+export interface Reply {
+  /** For HTTP; stdio ignores it. */
+  readonly status: number;
+  /** One line of JSON; absent where no response is owed. */
+  readonly body?: string;
+}
+
+/** Answers one message. `headers` is absent on stdio. Never rejects. */
+export type Router = (bytes: Uint8Array, headers?: IncomingHttpHeaders) => Promise<Reply>;
+
+export function createRouter(handlers: readonly ToolHandler[]): Router {
+  const toolbox = new Toolbox(handlers);
+  const codecs = { "2025-11-25": handshakeCodec(toolbox), "2026-07-28": statelessCodec(toolbox) };
+
+  return async (bytes, headers) => {
+    let message: Undecoded = null;
+    let revision: Revision | undefined;
+    try {
+      message = parse(bytes);
+      revision = chooseRevision(message, headers);
+      const response = await codecs[revision](message, headers);
+      return response ? { status: 200, body: stringify(response) } : { status: 202 };
+    } catch (error) {
+      const response = errorResponse(error, message);
+      return response ? { status: statusOf(response, revision), body: stringify(response) } : { status: 400 };
+    }
+  };
+}
+
+function parse(bytes: Uint8Array): Undecoded {
+  let message: unknown;
+  try {
+    message = parseJson(bytes);
+  } catch (error) {
+    throw error instanceof JsonError ? new Refusal(PARSE_ERROR, error.message) : error;
+  }
+  // `decodeMessage` would take a string for JSON text, and parse it a second time.
+  if (typeof message === "string") throw new Refusal(INVALID_REQUEST, "a message is an object, not a string");
+  return message as Undecoded;
+}
+
+function errorResponse(error: unknown, message: Undecoded): JSONRPCErrorResponse | undefined {
+  if (error instanceof MessageError) return toErrorResponse(error);
+  if (!isAnswerable(message)) return undefined;
+  const id = RequestId.safeFromValue(message?.id).value;
+  if (error instanceof Refusal) return error.toResponse(id);
+  // Not the caller's fault, so the details go to the operator.
+  console.error(error);
+  return new Refusal(INTERNAL_ERROR, "internal error").toResponse(id);
+}
+
+/** Neither a notification nor a response is ever answered. */
+function isAnswerable(message: Undecoded): boolean {
+  if (typeof message?.method === "string") return message.id !== undefined;
+  return message?.result === undefined && message?.error === undefined;
+}
+
+function statusOf(response: JSONRPCErrorResponse, revision: Revision | undefined): number {
+  // A handshake client takes 404 for an expired session, and reads no error out of a 400.
+  const isOrdinary = revision === "2025-11-25" && [METHOD_NOT_FOUND, INVALID_PARAMS].includes(response.error.code);
+  return isOrdinary ? 200 : httpStatus(response);
+}
