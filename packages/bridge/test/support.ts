@@ -102,12 +102,10 @@ export function valuesOf(definition, spoil = (arbitrary) => arbitrary) {
           const value = key === "resultType" ? spoil(fc.constant("complete")) : build(field.shape);
           return [key, field.required ? value : fc.oneof(fc.constant(undefined), value)];
         });
-        return fc
-          .tuple(fc.record(Object.fromEntries(fields)), entries(build(shape.rest), 2))
-          .map(([known, extra]) => ({
-            ...Object.fromEntries(Object.entries(known).filter(([, value]) => value !== undefined)),
-            ...Object.fromEntries(extra.filter(([k]) => !shape.fields.has(k))),
-          }));
+        return fc.tuple(fc.record(Object.fromEntries(fields)), entries(build(shape.rest), 2)).map(([known, extra]) => ({
+          ...Object.fromEntries(Object.entries(known).filter(([, value]) => value !== undefined)),
+          ...Object.fromEntries(extra.filter(([k]) => !shape.fields.has(k))),
+        }));
       }
     }
   }
