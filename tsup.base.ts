@@ -4,3 +4,21 @@ import type { Options } from "tsup";
 export function library(entry: string[], overrides: Options = {}): Options {
   return { entry, format: "esm", target: "es2022", platform: "neutral", dts: true, clean: true, ...overrides };
 }
+
+/** Lets one entry import another as a file, where a shared chunk would add a module to every cold start. */
+export function layeredOn(entryFile: string): Options {
+  const name = entryFile.replace("./", "/");
+  return {
+    splitting: false,
+    esbuildPlugins: [
+      {
+        name: "layered-entries",
+        setup(build) {
+          build.onResolve({ filter: /^\./ }, ({ path }) =>
+            path.replace(/^\.+/, "") === name ? { path: entryFile, external: true } : undefined,
+          );
+        },
+      },
+    ],
+  };
+}

@@ -1,3 +1,3 @@
-import { library } from "../../tsup.base.js";
+import { layeredOn, library } from "../../tsup.base.js";
 
-export default library(["src/index.ts", "src/codegen.ts"]);
+export default library(["src/index.ts", "src/codegen.ts"], layeredOn("./codegen.js"));

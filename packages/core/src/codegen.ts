@@ -1,13 +1,43 @@
 // For generated code and the other mcp-schema packages. Released revisions depend on it, so it follows semver.
+// It includes the main entry, so that importing a revision loads one file of core.
 export { define, record } from "./definition.js";
-export { type Container, isObject, type JsonObject, type JsonValue, owns } from "./json/value.js";
-export { type DefinitionLookup, lookup } from "./lookup.js";
+export {
+  type Issue,
+  type IssueCode,
+  JsonError,
+  type JsonErrorReason,
+  McpSchemaError,
+  MessageError,
+  UnavailableError,
+  UnknownFieldError,
+  UnsupportedRevisionError,
+  ValidationError,
+} from "./errors.js";
+export { carryDigits } from "./json/digits.js";
+export { copyJson, parseJson } from "./json/plain.js";
+export { stringify } from "./json/stringify.js";
+export type { JsonObject, JsonValue, MutableJsonObject, MutableJsonValue } from "./json/value.js";
+export { type Container, isObject, owns } from "./json/value.js";
+export { catalog, type DefinitionLookup, lookup, namesIn } from "./lookup.js";
 export { messageDecoder, safeMessageDecoder } from "./messages/decode.js";
 export { detailsOf } from "./messages/envelope.js";
 export { errorResponder } from "./messages/error-response.js";
-export { allows, indexMethods, type Method, method, type Protocol } from "./messages/protocol.js";
+export type { Method, Side } from "./messages/protocol.js";
+export { allows, indexMethods, method, type Protocol } from "./messages/protocol.js";
 export { resultDecoder } from "./messages/result.js";
-export type { DecodeMessage, DecodeResult, SafeDecodeMessage, ToErrorResponse } from "./messages/types.js";
+export type {
+  DecodeMessage,
+  DecodeResult,
+  ErrorResponseOptions,
+  MessageOptions,
+  RequestLike,
+  ResultOptions,
+  SafeDecodeMessage,
+  ToErrorResponse,
+} from "./messages/types.js";
+export { declaredVersion } from "./messages/version.js";
+export type { ParseOptions } from "./options.js";
+export type { SafeResult } from "./outcome.js";
 export { guarded } from "./outcome.js";
 export {
   type Builder,
@@ -22,6 +52,7 @@ export {
   readString,
   readUnknown,
 } from "./read.js";
+export { admit, isRecord } from "./record.js";
 export {
   anything,
   boolean,
@@ -40,5 +71,5 @@ export {
   type UnionShape,
 } from "./shape/shape.js";
 export { meantMember, readBest, union } from "./shape/union.js";
-export { pointerTo } from "./text.js";
-export type { Definition, McpRecord, OpenRecord, Plain, RecordDefinition } from "./types.js";
+export { pointerTo, quote } from "./text.js";
+export type { Definition, Init, Input, Json, McpRecord, OpenRecord, Patch, Plain, RecordDefinition } from "./types.js";

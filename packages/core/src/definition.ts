@@ -5,7 +5,7 @@ import { type Container, isObject } from "./json/value.js";
 import { limitsOf, type ParseOptions } from "./options.js";
 import { asOwnError, guarded, type SafeResult, safely } from "./outcome.js";
 import { newPass, type Reader } from "./read.js";
-import { RecordBase } from "./record.js";
+import { adopt, type SourceHolder } from "./record.js";
 import { type NamedShape, type ObjectShape, SHAPE, type Shape, type ShapeSource, toShape } from "./shape/shape.js";
 import { standardProps } from "./standard-schema.js";
 import type { Definition, RecordDefinition } from "./types.js";
@@ -33,10 +33,10 @@ export function record<T>(
   name: string,
   read: Reader,
   describe: () => ShapeSource,
+  holder: SourceHolder,
   defaults?: Container,
 ): RecordDefinition<T> {
   const definition = named(revision, name, read, describe);
-  const recordClass = Object.defineProperty(class extends RecordBase {}, "name", { value: name });
   const fill = (init: Container): Container => {
     const absent: Container = {};
     for (const [key, { shape, required }] of (definition.shape as ObjectShape).fields) {
@@ -45,7 +45,7 @@ export function record<T>(
     }
     return merge(absent, init);
   };
-  return Object.assign(recordClass, members(definition, fill)) as never;
+  return Object.assign(adopt(holder, name), members(definition, fill)) as never;
 }
 
 function constantOf(shape: Shape): unknown {

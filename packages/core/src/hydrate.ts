@@ -1,13 +1,14 @@
 import { ValidationError } from "./errors.js";
 import { shareDigits } from "./json/digits.js";
 import { scan } from "./json/scan.js";
+import { UNLIMITED } from "./options.js";
 import { BUILD, checkParsed, newPass, type Reader } from "./read.js";
 import { issuesOf } from "./shape/explain.js";
 import type { NamedShape } from "./shape/shape.js";
 
 /** Hydrates plain JSON that nobody else holds, or gives undefined. `text` is what it was parsed from, if anything. */
 export function tryHydrate(read: Reader, plain: unknown, maxDepth: number, text?: string): unknown {
-  const pass = newPass(BUILD, 2 ** 30 - 1);
+  const pass = newPass(BUILD, UNLIMITED);
   const hydrated = read(plain, maxDepth, pass);
   if (pass.unsafe && hydrated !== undefined) {
     if (text) scan(text, plain, false);

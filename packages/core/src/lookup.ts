@@ -1,4 +1,5 @@
 import { nameOf, UnavailableError } from "./errors.js";
+import type { SomeDefinition } from "./messages/protocol.js";
 import { quote } from "./text.js";
 import type { Definition } from "./types.js";
 
@@ -7,12 +8,19 @@ export interface DefinitionLookup<Definitions> {
   (name: string): Definition<unknown>;
 }
 
-export function lookup<Definitions extends object>(
-  revision: string,
-  definitions: Definitions,
-): DefinitionLookup<Definitions> {
+export type Catalog = ReadonlyMap<unknown, SomeDefinition>;
+
+export function catalog(definitions: readonly SomeDefinition[], aliases: Record<string, SomeDefinition>): Catalog {
+  return new Map([...definitions.map((each) => [each.name, each] as const), ...Object.entries(aliases)]);
+}
+
+export function namesIn(definitions: Catalog): readonly string[] {
+  return Object.freeze([...definitions.keys()].sort() as string[]);
+}
+
+export function lookup<Definitions>(revision: string, definitions: Catalog): DefinitionLookup<Definitions> {
   return (name: unknown): never => {
-    if (typeof name === "string" && Object.hasOwn(definitions, name)) return definitions[name as never];
+    if (definitions.has(name)) return definitions.get(name) as never;
     throw new UnavailableError(`${revision} has no definition ${quote(nameOf(name))}`);
   };
 }

@@ -11,8 +11,14 @@ export interface ParseOptions {
 
 export type Limits = { readonly [Key in keyof ParseOptions]-?: ParseOptions[Key] & {} };
 
+/** More than any input can reach, yet a small integer: Infinity would turn the readers' counters into floats. */
+export const UNLIMITED = 0x3fff_ffff;
+
+const DEFAULTS: Limits = { maxDepth: 512, maxBytes: 134_217_728, duplicateKeys: "last" };
+
 export function limitsOf(options?: ParseOptions): Limits {
-  const { maxDepth = 512, maxBytes = 2 ** 27, duplicateKeys = "last" } = options ?? {};
+  if (!options) return DEFAULTS;
+  const { maxDepth = DEFAULTS.maxDepth, maxBytes = DEFAULTS.maxBytes, duplicateKeys = "last" } = options;
   if (!(maxDepth >= 0 && maxBytes >= 0 && (duplicateKeys === "last" || duplicateKeys === "reject"))) {
     throw invalidArgument('maxDepth and maxBytes take a number from 0, duplicateKeys "last" or "reject"');
   }

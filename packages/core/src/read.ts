@@ -3,7 +3,7 @@
 import { JsonError } from "./errors.js";
 import { isUnsafe } from "./json/digits.js";
 import { type Container, isContainer, isObject, owns } from "./json/value.js";
-import { tooDeep } from "./options.js";
+import { tooDeep, UNLIMITED } from "./options.js";
 
 export const BUILD: unique symbol = Symbol();
 
@@ -90,7 +90,7 @@ function checkDeep(input: Container, room: number, pass: Pass): boolean {
 
 /** Throws the `JsonError`, if any, that parsed text deserves whatever its definition. */
 export function checkParsed(parsed: unknown, maxDepth: number): Pass {
-  const pass = newPass(undefined, Number.POSITIVE_INFINITY);
+  const pass = newPass(undefined, UNLIMITED);
   readAny(parsed, maxDepth, pass);
   return pass;
 }

@@ -2,38 +2,59 @@ import { UnknownFieldError } from "./errors.js";
 import { hydrate } from "./hydrate.js";
 import { clone, merge, snapshot } from "./json/copy.js";
 import { type Container, isObject } from "./json/value.js";
-import { invalidArgument, limitsOf, type ParseOptions } from "./options.js";
+import { invalidArgument, limitsOf, type ParseOptions, UNLIMITED } from "./options.js";
 import { guarded } from "./outcome.js";
 import { BUILD, type Pass } from "./read.js";
-import { type NamedShape, type ObjectShape, shapeOf } from "./shape/shape.js";
+import { type ObjectShape, shapeOf } from "./shape/shape.js";
 import type { McpRecord } from "./types.js";
 
 /** How a record hands its data to another installed copy of core. Every later version must keep it. */
 const EXPORT: unique symbol = Symbol.for("mcp-schema.export");
 
+/**
+ * A record keeps the validated JSON that it was read from, its source, in a private field. The source is what
+ * `stringify` writes, and it alone holds the keys that would shadow a member. Generated code declares that field in
+ * each class: in one shared base class it would be megamorphic, which costs a tenth of a decode.
+ */
+export interface SourceHolder {
+  new (source: Container, pass: Pass): object;
+  sourceOf?(record: object): Container | false;
+}
+
+const sourceReaders = /* @__PURE__ */ new WeakMap<object, unknown>();
+
+/** Makes a generated class a record class, and takes its `sourceOf` out of public reach. */
+export function adopt(holder: SourceHolder, name: string): SourceHolder {
+  sourceReaders.set(holder, holder.sourceOf);
+  delete holder.sourceOf;
+  Object.setPrototypeOf(holder.prototype, RecordBase.prototype);
+  return Object.defineProperty(holder, "name", { value: name });
+}
+
+/** For a record's constructor, which only a reader may call. */
+export function admit(source: Container, pass: Pass | undefined): Container {
+  if (pass?.build !== BUILD) throw invalidArgument("use create, fromValue or fromJson");
+  return source;
+}
+
+function ownSource(record: RecordBase): Container {
+  return (sourceReaders.get(record.constructor) as (record: RecordBase) => Container)(record);
+}
+
 /** A record's plain data, which must be neither changed nor handed out; undefined for any other object. */
-export let sourceOf: (value: object) => Container | undefined;
+export function sourceOf(value: object): Container | undefined {
+  return value instanceof RecordBase ? ownSource(value) : (value as Partial<RecordBase>)[EXPORT]?.();
+}
 
-export class RecordBase {
-  /** The validated JSON behind the fields. It alone holds the keys that would shadow a member. */
-  readonly #source: Container;
-
-  static {
-    sourceOf = (value) => (#source in value ? value.#source : (value as Partial<RecordBase>)[EXPORT]?.());
-  }
-
-  constructor(source: Container, pass: Pass | undefined) {
-    if (pass?.build !== BUILD) throw invalidArgument("use create, fromValue or fromJson");
-    this.#source = source;
-  }
-
+class RecordBase {
   has(key: string): boolean {
-    return Object.hasOwn(this.#source, key);
+    return Object.hasOwn(ownSource(this), key);
   }
 
   get(key: string): unknown {
-    if (this.has(key)) return (Object.hasOwn(this, key) ? (this as Container) : this.#source)[key];
-    const { name, shape } = shapeOfRecord(this);
+    if (Object.hasOwn(this, key)) return (this as Container)[key];
+    if (this.has(key)) return ownSource(this)[key];
+    const { name, shape } = shapeOf(this.constructor);
     if (!(shape as ObjectShape).fields.has(key)) throw new UnknownFieldError(key, name);
     return undefined;
   }
@@ -45,21 +66,17 @@ export class RecordBase {
       const merged = merge(this[EXPORT](), changes);
       for (const key of Object.keys(patch)) if (!Object.hasOwn(changes, key)) delete merged[key];
       // The patch is within the limit, and the rest was within the limit that it was read with.
-      return hydrate(shapeOfRecord(this), merged, Number.POSITIVE_INFINITY);
+      return hydrate(shapeOf(this.constructor), merged, UNLIMITED);
     });
   }
 
   toJSON(): unknown {
-    return guarded(() => clone(this.#source));
+    return guarded(() => clone(ownSource(this)));
   }
 
   [EXPORT](): Container {
-    return snapshot(this.#source, Number.POSITIVE_INFINITY) as Container;
+    return snapshot(ownSource(this), UNLIMITED) as Container;
   }
-}
-
-function shapeOfRecord(record: RecordBase): NamedShape {
-  return shapeOf(record.constructor);
 }
 
 /** Whether the value is a record, of any revision or installed copy. */

@@ -5,7 +5,8 @@ const MAX_POINTER_LENGTH = 256;
 /** Cuts text short and escapes what a terminal or a log would act on: controls, line breaks, bidi marks. */
 export function printable(text: string, maxLength: number): string {
   return (text.length > maxLength ? `${text.slice(0, maxLength)}…` : text).replace(
-    /[\p{Cc}\p{Cs}\p{Bidi_C}\u2028\u2029]/gu,
+    // Ranges, since a property class makes the engine load Unicode tables at import.
+    /[^ -~\xa0-\u061b\u061d-\u200d\u2010-\u2027\u202f-\u2065\u206a-\ud7ff\ue000-\u{10ffff}]/gu,
     (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
 }

@@ -17,7 +17,7 @@ export function peersFor(revision: Revision, name: string): Peers {
   const key = `${revision} ${name}`;
   if (!compiled.has(key)) {
     const schema = jsonSchemaOf(revision, name);
-    const zod = sdk[`${name}Schema` as "ToolSchema"];
+    const zod = Reflect.get(sdk, `${name}Schema`) as Peers["sdk"];
     compiled.set(key, { sdk: zod, ajv: ajv.compile(schema), typebox: Compile(schema) });
   }
   return compiled.get(key) as Peers;

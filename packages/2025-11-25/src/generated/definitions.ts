@@ -2,6 +2,7 @@
 
 import type * as core from "@mcp-schema/core/codegen";
 import {
+  admit,
   anything,
   boolean,
   define,
@@ -41,6 +42,15 @@ export const Annotations: core.RecordDefinition<Annotations> = /* @__PURE__ */ r
   "Annotations",
   readers.hydrateAnnotations,
   () => object({}, { audience: list(Role), lastModified: string, priority: number(0, 1) }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -67,6 +77,15 @@ export const AudioContent: core.RecordDefinition<AudioContent> = /* @__PURE__ */
   readers.hydrateAudioContent,
   () =>
     object({ data: string, mimeType: string, type: literal("audio") }, { _meta: object(), annotations: Annotations }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -88,6 +107,15 @@ export const BaseMetadata: core.RecordDefinition<BaseMetadata> = /* @__PURE__ */
   "BaseMetadata",
   readers.hydrateBaseMetadata,
   () => object({ name: string }, { title: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -111,6 +139,15 @@ export const BlobResourceContents: core.RecordDefinition<BlobResourceContents> =
   "BlobResourceContents",
   readers.hydrateBlobResourceContents,
   () => object({ blob: string, uri: string }, { _meta: object(), mimeType: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -133,6 +170,15 @@ export const BooleanSchema: core.RecordDefinition<BooleanSchema> = /* @__PURE__ 
   "BooleanSchema",
   readers.hydrateBooleanSchema,
   () => object({ type: literal("boolean") }, { default: boolean, description: string, title: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -157,6 +203,15 @@ export const CallToolRequest: core.RecordDefinition<CallToolRequest> = /* @__PUR
   readers.hydrateCallToolRequest,
   () =>
     object({ id: RequestId, jsonrpc: literal("2.0"), method: literal("tools/call"), params: CallToolRequestParams }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -189,6 +244,15 @@ export const CallToolRequestParams: core.RecordDefinition<CallToolRequestParams>
       { name: string },
       { _meta: object({}, { progressToken: ProgressToken }), arguments: object(), task: TaskMetadata },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -214,6 +278,15 @@ export const CallToolResult: core.RecordDefinition<CallToolResult> = /* @__PURE_
   "CallToolResult",
   readers.hydrateCallToolResult,
   () => object({ content: list(ContentBlock) }, { _meta: object(), isError: boolean, structuredContent: object() }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -245,6 +318,15 @@ export const CancelTaskRequest: core.RecordDefinition<CancelTaskRequest> = /* @_
       method: literal("tasks/cancel"),
       params: object({ taskId: string }),
     }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -281,6 +363,15 @@ export const CancelTaskResult: core.RecordDefinition<CancelTaskResult> = /* @__P
       { createdAt: string, lastUpdatedAt: string, status: TaskStatus, taskId: string, ttl: union(number(), nullValue) },
       { _meta: object(), pollInterval: number(), statusMessage: string },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -307,6 +398,15 @@ export const CancelledNotification: core.RecordDefinition<CancelledNotification>
       method: literal("notifications/cancelled"),
       params: CancelledNotificationParams,
     }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -330,6 +430,15 @@ export const CancelledNotificationParams: core.RecordDefinition<CancelledNotific
   "CancelledNotificationParams",
   readers.hydrateCancelledNotificationParams,
   () => object({}, { _meta: object(), reason: string, requestId: RequestId }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -406,6 +515,15 @@ export const ClientCapabilities: core.RecordDefinition<ClientCapabilities> = /* 
         ),
       },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -549,6 +667,15 @@ export const CompleteRequest: core.RecordDefinition<CompleteRequest> = /* @__PUR
       method: literal("completion/complete"),
       params: CompleteRequestParams,
     }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -591,6 +718,15 @@ export const CompleteRequestParams: core.RecordDefinition<CompleteRequestParams>
         context: object({}, { arguments: object({}, {}, string) }),
       },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -622,6 +758,15 @@ export const CompleteResult: core.RecordDefinition<CompleteResult> = /* @__PURE_
       { completion: object({ values: list(string) }, { hasMore: boolean, total: integer() }) },
       { _meta: object() },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -667,6 +812,15 @@ export const CreateMessageRequest: core.RecordDefinition<CreateMessageRequest> =
       method: literal("sampling/createMessage"),
       params: CreateMessageRequestParams,
     }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -725,6 +879,15 @@ export const CreateMessageRequestParams: core.RecordDefinition<CreateMessageRequ
         tools: list(Tool),
       },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -772,6 +935,15 @@ export const CreateMessageResult: core.RecordDefinition<CreateMessageResult> = /
       },
       { _meta: object(), stopReason: string },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -793,6 +965,15 @@ export const CreateTaskResult: core.RecordDefinition<CreateTaskResult> = /* @__P
   "CreateTaskResult",
   readers.hydrateCreateTaskResult,
   () => object({ task: Task }, { _meta: object() }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -838,6 +1019,15 @@ export const ElicitRequest: core.RecordDefinition<ElicitRequest> = /* @__PURE__ 
       method: literal("elicitation/create"),
       params: ElicitRequestParams,
     }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -886,6 +1076,15 @@ export const ElicitRequestFormParams: core.RecordDefinition<ElicitRequestFormPar
       },
       { _meta: object({}, { progressToken: ProgressToken }), mode: literal("form"), task: TaskMetadata },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -937,6 +1136,15 @@ export const ElicitRequestURLParams: core.RecordDefinition<ElicitRequestURLParam
       { elicitationId: string, message: string, mode: literal("url"), url: string },
       { _meta: object({}, { progressToken: ProgressToken }), task: TaskMetadata },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -964,6 +1172,15 @@ export const ElicitResult: core.RecordDefinition<ElicitResult> = /* @__PURE__ */
       { action: literal("accept", "cancel", "decline") },
       { _meta: object(), content: object({}, {}, union(list(string), union(string, number(), boolean))) },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -994,6 +1211,15 @@ export const ElicitationCompleteNotification: core.RecordDefinition<ElicitationC
         method: literal("notifications/elicitation/complete"),
         params: object({ elicitationId: string }),
       }),
+    class {
+      readonly #source: core.Container;
+      constructor(source: core.Container, pass: core.Pass) {
+        this.#source = admit(source, pass);
+      }
+      static sourceOf(record: object): core.Container | false {
+        return #source in record && record.#source;
+      }
+    },
   );
 
 /**
@@ -1021,6 +1247,15 @@ export const EmbeddedResource: core.RecordDefinition<EmbeddedResource> = /* @__P
       { resource: union(TextResourceContents, BlobResourceContents), type: literal("resource") },
       { _meta: object(), annotations: Annotations },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1067,8 +1302,20 @@ export interface Error extends core.McpRecord<"2025-11-25"> {
  * The `error` member of a failed response; plain data, never thrown.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#error
  */
-export const Error: core.RecordDefinition<Error> = /* @__PURE__ */ record(revision, "Error", readers.hydrateError, () =>
-  object({ code: integer(), message: string }, { data: anything }),
+export const Error: core.RecordDefinition<Error> = /* @__PURE__ */ record(
+  revision,
+  "Error",
+  readers.hydrateError,
+  () => object({ code: integer(), message: string }, { data: anything }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1093,6 +1340,15 @@ export const GetPromptRequest: core.RecordDefinition<GetPromptRequest> = /* @__P
   readers.hydrateGetPromptRequest,
   () =>
     object({ id: RequestId, jsonrpc: literal("2.0"), method: literal("prompts/get"), params: GetPromptRequestParams }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1123,6 +1379,15 @@ export const GetPromptRequestParams: core.RecordDefinition<GetPromptRequestParam
       { name: string },
       { _meta: object({}, { progressToken: ProgressToken }), arguments: object({}, {}, string) },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1144,6 +1409,15 @@ export const GetPromptResult: core.RecordDefinition<GetPromptResult> = /* @__PUR
   "GetPromptResult",
   readers.hydrateGetPromptResult,
   () => object({ messages: list(PromptMessage) }, { _meta: object(), description: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1175,6 +1449,15 @@ export const GetTaskPayloadRequest: core.RecordDefinition<GetTaskPayloadRequest>
       method: literal("tasks/result"),
       params: object({ taskId: string }),
     }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1194,6 +1477,15 @@ export const GetTaskPayloadResult: core.RecordDefinition<GetTaskPayloadResult> =
   "GetTaskPayloadResult",
   readers.hydrateGetTaskPayloadResult,
   () => object({}, { _meta: object() }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1225,6 +1517,15 @@ export const GetTaskRequest: core.RecordDefinition<GetTaskRequest> = /* @__PURE_
       method: literal("tasks/get"),
       params: object({ taskId: string }),
     }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1261,6 +1562,15 @@ export const GetTaskResult: core.RecordDefinition<GetTaskResult> = /* @__PURE__ 
       { createdAt: string, lastUpdatedAt: string, status: TaskStatus, taskId: string, ttl: union(number(), nullValue) },
       { _meta: object(), pollInterval: number(), statusMessage: string },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1281,8 +1591,20 @@ export interface Icon extends core.McpRecord<"2025-11-25"> {
  * A picture that stands for a tool, prompt, resource or implementation.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#icon
  */
-export const Icon: core.RecordDefinition<Icon> = /* @__PURE__ */ record(revision, "Icon", readers.hydrateIcon, () =>
-  object({ src: string }, { mimeType: string, sizes: list(string), theme: literal("dark", "light") }),
+export const Icon: core.RecordDefinition<Icon> = /* @__PURE__ */ record(
+  revision,
+  "Icon",
+  readers.hydrateIcon,
+  () => object({ src: string }, { mimeType: string, sizes: list(string), theme: literal("dark", "light") }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1297,8 +1619,20 @@ export interface Icons extends core.McpRecord<"2025-11-25"> {
  * The `icons` field shared by everything that can have a picture.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema
  */
-export const Icons: core.RecordDefinition<Icons> = /* @__PURE__ */ record(revision, "Icons", readers.hydrateIcons, () =>
-  object({}, { icons: list(Icon) }),
+export const Icons: core.RecordDefinition<Icons> = /* @__PURE__ */ record(
+  revision,
+  "Icons",
+  readers.hydrateIcons,
+  () => object({}, { icons: list(Icon) }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1325,6 +1659,15 @@ export const ImageContent: core.RecordDefinition<ImageContent> = /* @__PURE__ */
   readers.hydrateImageContent,
   () =>
     object({ data: string, mimeType: string, type: literal("image") }, { _meta: object(), annotations: Annotations }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1356,6 +1699,15 @@ export const Implementation: core.RecordDefinition<Implementation> = /* @__PURE_
       { name: string, version: string },
       { description: string, icons: list(Icon), title: string, websiteUrl: string },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1380,6 +1732,15 @@ export const InitializeRequest: core.RecordDefinition<InitializeRequest> = /* @_
   readers.hydrateInitializeRequest,
   () =>
     object({ id: RequestId, jsonrpc: literal("2.0"), method: literal("initialize"), params: InitializeRequestParams }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1410,6 +1771,15 @@ export const InitializeRequestParams: core.RecordDefinition<InitializeRequestPar
       { capabilities: ClientCapabilities, clientInfo: Implementation, protocolVersion: string },
       { _meta: object({}, { progressToken: ProgressToken }) },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1439,6 +1809,15 @@ export const InitializeResult: core.RecordDefinition<InitializeResult> = /* @__P
       { capabilities: ServerCapabilities, protocolVersion: string, serverInfo: Implementation },
       { _meta: object(), instructions: string },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1461,6 +1840,15 @@ export const InitializedNotification: core.RecordDefinition<InitializedNotificat
   readers.hydrateInitializedNotification,
   () =>
     object({ jsonrpc: literal("2.0"), method: literal("notifications/initialized") }, { params: NotificationParams }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1483,6 +1871,15 @@ export const JSONRPCErrorResponse: core.RecordDefinition<JSONRPCErrorResponse> =
   "JSONRPCErrorResponse",
   readers.hydrateJSONRPCErrorResponse,
   () => object({ error: Error, jsonrpc: literal("2.0") }, { id: RequestId }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1520,6 +1917,15 @@ export const JSONRPCNotification: core.RecordDefinition<JSONRPCNotification> = /
   "JSONRPCNotification",
   readers.hydrateJSONRPCNotification,
   () => object({ jsonrpc: literal("2.0"), method: string }, { params: object() }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1543,6 +1949,15 @@ export const JSONRPCRequest: core.RecordDefinition<JSONRPCRequest> = /* @__PURE_
   "JSONRPCRequest",
   readers.hydrateJSONRPCRequest,
   () => object({ id: RequestId, jsonrpc: literal("2.0"), method: string }, { params: object() }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1581,6 +1996,15 @@ export const JSONRPCResultResponse: core.RecordDefinition<JSONRPCResultResponse>
   "JSONRPCResultResponse",
   readers.hydrateJSONRPCResultResponse,
   () => object({ id: RequestId, jsonrpc: literal("2.0"), result: Result }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1611,6 +2035,15 @@ export const LegacyTitledEnumSchema: core.RecordDefinition<LegacyTitledEnumSchem
       { enum: list(string), type: literal("string") },
       { default: string, description: string, enumNames: list(string), title: string },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1638,6 +2071,15 @@ export const ListPromptsRequest: core.RecordDefinition<ListPromptsRequest> = /* 
       { id: RequestId, jsonrpc: literal("2.0"), method: literal("prompts/list") },
       { params: PaginatedRequestParams },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1660,6 +2102,15 @@ export const ListPromptsResult: core.RecordDefinition<ListPromptsResult> = /* @_
   "ListPromptsResult",
   readers.hydrateListPromptsResult,
   () => object({ prompts: list(Prompt) }, { _meta: object(), nextCursor: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1687,6 +2138,15 @@ export const ListResourceTemplatesRequest: core.RecordDefinition<ListResourceTem
       { id: RequestId, jsonrpc: literal("2.0"), method: literal("resources/templates/list") },
       { params: PaginatedRequestParams },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1709,6 +2169,15 @@ export const ListResourceTemplatesResult: core.RecordDefinition<ListResourceTemp
   "ListResourceTemplatesResult",
   readers.hydrateListResourceTemplatesResult,
   () => object({ resourceTemplates: list(ResourceTemplate) }, { _meta: object(), nextCursor: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1736,6 +2205,15 @@ export const ListResourcesRequest: core.RecordDefinition<ListResourcesRequest> =
       { id: RequestId, jsonrpc: literal("2.0"), method: literal("resources/list") },
       { params: PaginatedRequestParams },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1758,6 +2236,15 @@ export const ListResourcesResult: core.RecordDefinition<ListResourcesResult> = /
   "ListResourcesResult",
   readers.hydrateListResourcesResult,
   () => object({ resources: list(Resource) }, { _meta: object(), nextCursor: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1781,6 +2268,15 @@ export const ListRootsRequest: core.RecordDefinition<ListRootsRequest> = /* @__P
   "ListRootsRequest",
   readers.hydrateListRootsRequest,
   () => object({ id: RequestId, jsonrpc: literal("2.0"), method: literal("roots/list") }, { params: RequestParams }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1801,6 +2297,15 @@ export const ListRootsResult: core.RecordDefinition<ListRootsResult> = /* @__PUR
   "ListRootsResult",
   readers.hydrateListRootsResult,
   () => object({ roots: list(Root) }, { _meta: object() }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1828,6 +2333,15 @@ export const ListTasksRequest: core.RecordDefinition<ListTasksRequest> = /* @__P
       { id: RequestId, jsonrpc: literal("2.0"), method: literal("tasks/list") },
       { params: PaginatedRequestParams },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1850,6 +2364,15 @@ export const ListTasksResult: core.RecordDefinition<ListTasksResult> = /* @__PUR
   "ListTasksResult",
   readers.hydrateListTasksResult,
   () => object({ tasks: list(Task) }, { _meta: object(), nextCursor: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1877,6 +2400,15 @@ export const ListToolsRequest: core.RecordDefinition<ListToolsRequest> = /* @__P
       { id: RequestId, jsonrpc: literal("2.0"), method: literal("tools/list") },
       { params: PaginatedRequestParams },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1899,6 +2431,15 @@ export const ListToolsResult: core.RecordDefinition<ListToolsResult> = /* @__PUR
   "ListToolsResult",
   readers.hydrateListToolsResult,
   () => object({ tools: list(Tool) }, { _meta: object(), nextCursor: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1960,6 +2501,15 @@ export const LoggingMessageNotification: core.RecordDefinition<LoggingMessageNot
       method: literal("notifications/message"),
       params: LoggingMessageNotificationParams,
     }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1985,6 +2535,15 @@ export const LoggingMessageNotificationParams: core.RecordDefinition<LoggingMess
     "LoggingMessageNotificationParams",
     readers.hydrateLoggingMessageNotificationParams,
     () => object({ data: anything, level: LoggingLevel }, { _meta: object(), logger: string }),
+    class {
+      readonly #source: core.Container;
+      constructor(source: core.Container, pass: core.Pass) {
+        this.#source = admit(source, pass);
+      }
+      static sourceOf(record: object): core.Container | false {
+        return #source in record && record.#source;
+      }
+    },
   );
 
 /**
@@ -2004,6 +2563,15 @@ export const ModelHint: core.RecordDefinition<ModelHint> = /* @__PURE__ */ recor
   "ModelHint",
   readers.hydrateModelHint,
   () => object({}, { name: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2038,6 +2606,15 @@ export const ModelPreferences: core.RecordDefinition<ModelPreferences> = /* @__P
         speedPriority: number(0, 1),
       },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2073,6 +2650,15 @@ export const Notification: core.RecordDefinition<Notification> = /* @__PURE__ */
   "Notification",
   readers.hydrateNotification,
   () => object({ method: string }, { params: object() }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2092,6 +2678,15 @@ export const NotificationParams: core.RecordDefinition<NotificationParams> = /* 
   "NotificationParams",
   readers.hydrateNotificationParams,
   () => object({}, { _meta: object() }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2123,6 +2718,15 @@ export const NumberSchema: core.RecordDefinition<NumberSchema> = /* @__PURE__ */
       { type: literal("integer", "number") },
       { default: number(), description: string, maximum: number(), minimum: number(), title: string },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2146,6 +2750,15 @@ export const PaginatedRequest: core.RecordDefinition<PaginatedRequest> = /* @__P
   "PaginatedRequest",
   readers.hydratePaginatedRequest,
   () => object({ id: RequestId, jsonrpc: literal("2.0"), method: string }, { params: PaginatedRequestParams }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2170,6 +2783,15 @@ export const PaginatedRequestParams: core.RecordDefinition<PaginatedRequestParam
   "PaginatedRequestParams",
   readers.hydratePaginatedRequestParams,
   () => object({}, { _meta: object({}, { progressToken: ProgressToken }), cursor: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2191,6 +2813,15 @@ export const PaginatedResult: core.RecordDefinition<PaginatedResult> = /* @__PUR
   "PaginatedResult",
   readers.hydratePaginatedResult,
   () => object({}, { _meta: object(), nextCursor: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2214,6 +2845,15 @@ export const PingRequest: core.RecordDefinition<PingRequest> = /* @__PURE__ */ r
   "PingRequest",
   readers.hydratePingRequest,
   () => object({ id: RequestId, jsonrpc: literal("2.0"), method: literal("ping") }, { params: RequestParams }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2270,6 +2910,15 @@ export const ProgressNotification: core.RecordDefinition<ProgressNotification> =
   readers.hydrateProgressNotification,
   () =>
     object({ jsonrpc: literal("2.0"), method: literal("notifications/progress"), params: ProgressNotificationParams }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2298,6 +2947,15 @@ export const ProgressNotificationParams: core.RecordDefinition<ProgressNotificat
   readers.hydrateProgressNotificationParams,
   () =>
     object({ progress: number(), progressToken: ProgressToken }, { _meta: object(), message: string, total: number() }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2346,6 +3004,15 @@ export const Prompt: core.RecordDefinition<Prompt> = /* @__PURE__ */ record(
       { name: string },
       { _meta: object(), arguments: list(PromptArgument), description: string, icons: list(Icon), title: string },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2370,6 +3037,15 @@ export const PromptArgument: core.RecordDefinition<PromptArgument> = /* @__PURE_
   "PromptArgument",
   readers.hydratePromptArgument,
   () => object({ name: string }, { description: string, required: boolean, title: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2387,11 +3063,24 @@ export interface PromptListChangedNotification extends core.McpRecord<"2025-11-2
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#promptlistchangednotification
  */
 export const PromptListChangedNotification: core.RecordDefinition<PromptListChangedNotification> =
-  /* @__PURE__ */ record(revision, "PromptListChangedNotification", readers.hydratePromptListChangedNotification, () =>
-    object(
-      { jsonrpc: literal("2.0"), method: literal("notifications/prompts/list_changed") },
-      { params: NotificationParams },
-    ),
+  /* @__PURE__ */ record(
+    revision,
+    "PromptListChangedNotification",
+    readers.hydratePromptListChangedNotification,
+    () =>
+      object(
+        { jsonrpc: literal("2.0"), method: literal("notifications/prompts/list_changed") },
+        { params: NotificationParams },
+      ),
+    class {
+      readonly #source: core.Container;
+      constructor(source: core.Container, pass: core.Pass) {
+        this.#source = admit(source, pass);
+      }
+      static sourceOf(record: object): core.Container | false {
+        return #source in record && record.#source;
+      }
+    },
   );
 
 /**
@@ -2411,6 +3100,15 @@ export const PromptMessage: core.RecordDefinition<PromptMessage> = /* @__PURE__ 
   "PromptMessage",
   readers.hydratePromptMessage,
   () => object({ content: ContentBlock, role: Role }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2433,6 +3131,15 @@ export const PromptReference: core.RecordDefinition<PromptReference> = /* @__PUR
   "PromptReference",
   readers.hydratePromptReference,
   () => object({ name: string, type: literal("ref/prompt") }, { title: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2462,6 +3169,15 @@ export const ReadResourceRequest: core.RecordDefinition<ReadResourceRequest> = /
       method: literal("resources/read"),
       params: ReadResourceRequestParams,
     }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2486,6 +3202,15 @@ export const ReadResourceRequestParams: core.RecordDefinition<ReadResourceReques
   "ReadResourceRequestParams",
   readers.hydrateReadResourceRequestParams,
   () => object({ uri: string }, { _meta: object({}, { progressToken: ProgressToken }) }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2507,6 +3232,15 @@ export const ReadResourceResult: core.RecordDefinition<ReadResourceResult> = /* 
   "ReadResourceResult",
   readers.hydrateReadResourceResult,
   () => object({ contents: list(union(TextResourceContents, BlobResourceContents)) }, { _meta: object() }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2525,6 +3259,15 @@ export const RelatedTaskMetadata: core.RecordDefinition<RelatedTaskMetadata> = /
   "RelatedTaskMetadata",
   readers.hydrateRelatedTaskMetadata,
   () => object({ taskId: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2544,6 +3287,15 @@ export const Request: core.RecordDefinition<Request> = /* @__PURE__ */ record(
   "Request",
   readers.hydrateRequest,
   () => object({ method: string }, { params: object() }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2582,6 +3334,15 @@ export const RequestParams: core.RecordDefinition<RequestParams> = /* @__PURE__ 
   "RequestParams",
   readers.hydrateRequestParams,
   () => object({}, { _meta: object({}, { progressToken: ProgressToken }) }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2627,6 +3388,15 @@ export const Resource: core.RecordDefinition<Resource> = /* @__PURE__ */ record(
         title: string,
       },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2648,6 +3418,15 @@ export const ResourceContents: core.RecordDefinition<ResourceContents> = /* @__P
   "ResourceContents",
   readers.hydrateResourceContents,
   () => object({ uri: string }, { _meta: object(), mimeType: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2694,6 +3473,15 @@ export const ResourceLink: core.RecordDefinition<ResourceLink> = /* @__PURE__ */
         title: string,
       },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2720,6 +3508,15 @@ export const ResourceListChangedNotification: core.RecordDefinition<ResourceList
         { jsonrpc: literal("2.0"), method: literal("notifications/resources/list_changed") },
         { params: NotificationParams },
       ),
+    class {
+      readonly #source: core.Container;
+      constructor(source: core.Container, pass: core.Pass) {
+        this.#source = admit(source, pass);
+      }
+      static sourceOf(record: object): core.Container | false {
+        return #source in record && record.#source;
+      }
+    },
   );
 
 /**
@@ -2744,6 +3541,15 @@ export const ResourceRequestParams: core.RecordDefinition<ResourceRequestParams>
   "ResourceRequestParams",
   readers.hydrateResourceRequestParams,
   () => object({ uri: string }, { _meta: object({}, { progressToken: ProgressToken }) }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2788,6 +3594,15 @@ export const ResourceTemplate: core.RecordDefinition<ResourceTemplate> = /* @__P
         title: string,
       },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2808,6 +3623,15 @@ export const ResourceTemplateReference: core.RecordDefinition<ResourceTemplateRe
   "ResourceTemplateReference",
   readers.hydrateResourceTemplateReference,
   () => object({ type: literal("ref/resource"), uri: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2834,6 +3658,15 @@ export const ResourceUpdatedNotification: core.RecordDefinition<ResourceUpdatedN
       method: literal("notifications/resources/updated"),
       params: ResourceUpdatedNotificationParams,
     }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2856,6 +3689,15 @@ export const ResourceUpdatedNotificationParams: core.RecordDefinition<ResourceUp
     "ResourceUpdatedNotificationParams",
     readers.hydrateResourceUpdatedNotificationParams,
     () => object({ uri: string }, { _meta: object() }),
+    class {
+      readonly #source: core.Container;
+      constructor(source: core.Container, pass: core.Pass) {
+        this.#source = admit(source, pass);
+      }
+      static sourceOf(record: object): core.Container | false {
+        return #source in record && record.#source;
+      }
+    },
   );
 
 /**
@@ -2875,6 +3717,15 @@ export const Result: core.RecordDefinition<Result> = /* @__PURE__ */ record(
   "Result",
   readers.hydrateResult,
   () => object({}, { _meta: object() }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2908,8 +3759,20 @@ export interface Root extends core.McpRecord<"2025-11-25"> {
  * A folder or file that the client invites a server to work within.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#root
  */
-export const Root: core.RecordDefinition<Root> = /* @__PURE__ */ record(revision, "Root", readers.hydrateRoot, () =>
-  object({ uri: string }, { _meta: object(), name: string }),
+export const Root: core.RecordDefinition<Root> = /* @__PURE__ */ record(
+  revision,
+  "Root",
+  readers.hydrateRoot,
+  () => object({ uri: string }, { _meta: object(), name: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2935,6 +3798,15 @@ export const RootsListChangedNotification: core.RecordDefinition<RootsListChange
       { jsonrpc: literal("2.0"), method: literal("notifications/roots/list_changed") },
       { params: NotificationParams },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2977,6 +3849,15 @@ export const SamplingMessage: core.RecordDefinition<SamplingMessage> = /* @__PUR
       },
       { _meta: object() },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3063,6 +3944,15 @@ export const ServerCapabilities: core.RecordDefinition<ServerCapabilities> = /* 
         tools: object({}, { listChanged: boolean }),
       },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3208,6 +4098,15 @@ export const SetLevelRequest: core.RecordDefinition<SetLevelRequest> = /* @__PUR
       method: literal("logging/setLevel"),
       params: SetLevelRequestParams,
     }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3232,6 +4131,15 @@ export const SetLevelRequestParams: core.RecordDefinition<SetLevelRequestParams>
   "SetLevelRequestParams",
   readers.hydrateSetLevelRequestParams,
   () => object({ level: LoggingLevel }, { _meta: object({}, { progressToken: ProgressToken }) }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3287,6 +4195,15 @@ export const StringSchema: core.RecordDefinition<StringSchema> = /* @__PURE__ */
         title: string,
       },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3316,6 +4233,15 @@ export const SubscribeRequest: core.RecordDefinition<SubscribeRequest> = /* @__P
       method: literal("resources/subscribe"),
       params: SubscribeRequestParams,
     }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3340,6 +4266,15 @@ export const SubscribeRequestParams: core.RecordDefinition<SubscribeRequestParam
   "SubscribeRequestParams",
   readers.hydrateSubscribeRequestParams,
   () => object({ uri: string }, { _meta: object({}, { progressToken: ProgressToken }) }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3365,11 +4300,24 @@ export interface Task extends core.McpRecord<"2025-11-25"> {
  * The state of a request that runs in the background.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#task
  */
-export const Task: core.RecordDefinition<Task> = /* @__PURE__ */ record(revision, "Task", readers.hydrateTask, () =>
-  object(
-    { createdAt: string, lastUpdatedAt: string, status: TaskStatus, taskId: string, ttl: union(number(), nullValue) },
-    { pollInterval: number(), statusMessage: string },
-  ),
+export const Task: core.RecordDefinition<Task> = /* @__PURE__ */ record(
+  revision,
+  "Task",
+  readers.hydrateTask,
+  () =>
+    object(
+      { createdAt: string, lastUpdatedAt: string, status: TaskStatus, taskId: string, ttl: union(number(), nullValue) },
+      { pollInterval: number(), statusMessage: string },
+    ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3394,6 +4342,15 @@ export const TaskAugmentedRequestParams: core.RecordDefinition<TaskAugmentedRequ
   "TaskAugmentedRequestParams",
   readers.hydrateTaskAugmentedRequestParams,
   () => object({}, { _meta: object({}, { progressToken: ProgressToken }), task: TaskMetadata }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3413,6 +4370,15 @@ export const TaskMetadata: core.RecordDefinition<TaskMetadata> = /* @__PURE__ */
   "TaskMetadata",
   readers.hydrateTaskMetadata,
   () => object({}, { ttl: number() }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3468,6 +4434,15 @@ export const TaskStatusNotification: core.RecordDefinition<TaskStatusNotificatio
       method: literal("notifications/tasks/status"),
       params: TaskStatusNotificationParams,
     }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3504,6 +4479,15 @@ export const TaskStatusNotificationParams: core.RecordDefinition<TaskStatusNotif
       { createdAt: string, lastUpdatedAt: string, status: TaskStatus, taskId: string, ttl: union(number(), nullValue) },
       { _meta: object(), pollInterval: number(), statusMessage: string },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3527,6 +4511,15 @@ export const TextContent: core.RecordDefinition<TextContent> = /* @__PURE__ */ r
   "TextContent",
   readers.hydrateTextContent,
   () => object({ text: string, type: literal("text") }, { _meta: object(), annotations: Annotations }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3549,6 +4542,15 @@ export const TextResourceContents: core.RecordDefinition<TextResourceContents> =
   "TextResourceContents",
   readers.hydrateTextResourceContents,
   () => object({ text: string, uri: string }, { _meta: object(), mimeType: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3588,6 +4590,15 @@ export const TitledMultiSelectEnumSchema: core.RecordDefinition<TitledMultiSelec
       { items: object({ anyOf: list(object({ const: string, title: string })) }), type: literal("array") },
       { default: list(string), description: string, maxItems: integer(), minItems: integer(), title: string },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3621,6 +4632,15 @@ export const TitledSingleSelectEnumSchema: core.RecordDefinition<TitledSingleSel
       { oneOf: list(object({ const: string, title: string })), type: literal("string") },
       { default: string, description: string, title: string },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3663,28 +4683,41 @@ export interface Tool extends core.McpRecord<"2025-11-25"> {
  * A listed function of a server, which `tools/call` runs.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#tool
  */
-export const Tool: core.RecordDefinition<Tool> = /* @__PURE__ */ record(revision, "Tool", readers.hydrateTool, () =>
-  object(
-    {
-      inputSchema: object(
-        { type: literal("object") },
-        { $schema: string, properties: object({}, {}, object()), required: list(string) },
-      ),
-      name: string,
-    },
-    {
-      _meta: object(),
-      annotations: ToolAnnotations,
-      description: string,
-      execution: ToolExecution,
-      icons: list(Icon),
-      outputSchema: object(
-        { type: literal("object") },
-        { $schema: string, properties: object({}, {}, object()), required: list(string) },
-      ),
-      title: string,
-    },
-  ),
+export const Tool: core.RecordDefinition<Tool> = /* @__PURE__ */ record(
+  revision,
+  "Tool",
+  readers.hydrateTool,
+  () =>
+    object(
+      {
+        inputSchema: object(
+          { type: literal("object") },
+          { $schema: string, properties: object({}, {}, object()), required: list(string) },
+        ),
+        name: string,
+      },
+      {
+        _meta: object(),
+        annotations: ToolAnnotations,
+        description: string,
+        execution: ToolExecution,
+        icons: list(Icon),
+        outputSchema: object(
+          { type: literal("object") },
+          { $schema: string, properties: object({}, {}, object()), required: list(string) },
+        ),
+        title: string,
+      },
+    ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3722,6 +4755,15 @@ export const ToolAnnotations: core.RecordDefinition<ToolAnnotations> = /* @__PUR
         title: string,
       },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3741,6 +4783,15 @@ export const ToolChoice: core.RecordDefinition<ToolChoice> = /* @__PURE__ */ rec
   "ToolChoice",
   readers.hydrateToolChoice,
   () => object({}, { mode: literal("auto", "none", "required") }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3760,6 +4811,15 @@ export const ToolExecution: core.RecordDefinition<ToolExecution> = /* @__PURE__ 
   "ToolExecution",
   readers.hydrateToolExecution,
   () => object({}, { taskSupport: literal("forbidden", "optional", "required") }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3785,6 +4845,15 @@ export const ToolListChangedNotification: core.RecordDefinition<ToolListChangedN
       { jsonrpc: literal("2.0"), method: literal("notifications/tools/list_changed") },
       { params: NotificationParams },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3817,6 +4886,15 @@ export const ToolResultContent: core.RecordDefinition<ToolResultContent> = /* @_
       { content: list(ContentBlock), toolUseId: string, type: literal("tool_result") },
       { _meta: object(), isError: boolean, structuredContent: object() },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3843,6 +4921,15 @@ export const ToolUseContent: core.RecordDefinition<ToolUseContent> = /* @__PURE_
   "ToolUseContent",
   readers.hydrateToolUseContent,
   () => object({ id: string, input: object(), name: string, type: literal("tool_use") }, { _meta: object() }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3883,6 +4970,15 @@ export const URLElicitationRequiredError: core.RecordDefinition<URLElicitationRe
       },
       { id: RequestId },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3912,6 +5008,15 @@ export const UnsubscribeRequest: core.RecordDefinition<UnsubscribeRequest> = /* 
       method: literal("resources/unsubscribe"),
       params: UnsubscribeRequestParams,
     }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3936,6 +5041,15 @@ export const UnsubscribeRequestParams: core.RecordDefinition<UnsubscribeRequestP
   "UnsubscribeRequestParams",
   readers.hydrateUnsubscribeRequestParams,
   () => object({ uri: string }, { _meta: object({}, { progressToken: ProgressToken }) }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3963,11 +5077,24 @@ export interface UntitledMultiSelectEnumSchema extends core.McpRecord<"2025-11-2
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#untitledmultiselectenumschema
  */
 export const UntitledMultiSelectEnumSchema: core.RecordDefinition<UntitledMultiSelectEnumSchema> =
-  /* @__PURE__ */ record(revision, "UntitledMultiSelectEnumSchema", readers.hydrateUntitledMultiSelectEnumSchema, () =>
-    object(
-      { items: object({ enum: list(string), type: literal("string") }), type: literal("array") },
-      { default: list(string), description: string, maxItems: integer(), minItems: integer(), title: string },
-    ),
+  /* @__PURE__ */ record(
+    revision,
+    "UntitledMultiSelectEnumSchema",
+    readers.hydrateUntitledMultiSelectEnumSchema,
+    () =>
+      object(
+        { items: object({ enum: list(string), type: literal("string") }), type: literal("array") },
+        { default: list(string), description: string, maxItems: integer(), minItems: integer(), title: string },
+      ),
+    class {
+      readonly #source: core.Container;
+      constructor(source: core.Container, pass: core.Pass) {
+        this.#source = admit(source, pass);
+      }
+      static sourceOf(record: object): core.Container | false {
+        return #source in record && record.#source;
+      }
+    },
   );
 
 /**
@@ -3994,6 +5121,15 @@ export const UntitledSingleSelectEnumSchema: core.RecordDefinition<UntitledSingl
     readers.hydrateUntitledSingleSelectEnumSchema,
     () =>
       object({ enum: list(string), type: literal("string") }, { default: string, description: string, title: string }),
+    class {
+      readonly #source: core.Container;
+      constructor(source: core.Container, pass: core.Pass) {
+        this.#source = admit(source, pass);
+      }
+      static sourceOf(record: object): core.Container | false {
+        return #source in record && record.#source;
+      }
+    },
   );
 
 /**

@@ -28,15 +28,15 @@ export function hydrateAnnotations(input: unknown, room: number, pass: Pass): un
       case "audience":
         value = readList(value, room, pass, hydrateRole);
         if (value === undefined) return;
-        if (out) out.audience = value;
+        if (out) out[key] = value;
         break;
       case "lastModified":
         if (!(typeof value === "string")) return;
-        if (out) out.lastModified = value;
+        if (out) out[key] = value;
         break;
       case "priority":
         if (!(readNumber(value, room, pass) !== undefined && (value as number) >= 0 && (value as number) <= 1)) return;
-        if (out) out.priority = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -56,26 +56,26 @@ export function hydrateAudioContent(input: unknown, room: number, pass: Pass): u
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "annotations":
         value = hydrateAnnotations(value, room, pass);
         if (value === undefined) return;
-        if (out) out.annotations = value;
+        if (out) out[key] = value;
         break;
       case "data":
         if (!(typeof value === "string")) return;
-        if (out) out.data = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "mimeType":
         if (!(typeof value === "string")) return;
-        if (out) out.mimeType = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "type":
         if (!(value === "audio")) return;
-        if (out) out.type = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -95,12 +95,12 @@ export function hydrateBaseMetadata(input: unknown, room: number, pass: Pass): u
     switch (key) {
       case "name":
         if (!(typeof value === "string")) return;
-        if (out) out.name = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "title":
         if (!(typeof value === "string")) return;
-        if (out) out.title = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -120,20 +120,20 @@ export function hydrateBlobResourceContents(input: unknown, room: number, pass: 
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "blob":
         if (!(typeof value === "string")) return;
-        if (out) out.blob = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "mimeType":
         if (!(typeof value === "string")) return;
-        if (out) out.mimeType = value;
+        if (out) out[key] = value;
         break;
       case "uri":
         if (!(typeof value === "string")) return;
-        if (out) out.uri = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -153,19 +153,19 @@ export function hydrateBooleanSchema(input: unknown, room: number, pass: Pass): 
     switch (key) {
       case "default":
         if (!(typeof value === "boolean")) return;
-        if (out) out.default = value;
+        if (out) out[key] = value;
         break;
       case "description":
         if (!(typeof value === "string")) return;
-        if (out) out.description = value;
+        if (out) out[key] = value;
         break;
       case "title":
         if (!(typeof value === "string")) return;
-        if (out) out.title = value;
+        if (out) out[key] = value;
         break;
       case "type":
         if (!(value === "boolean")) return;
-        if (out) out.type = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -185,23 +185,23 @@ export function hydrateCallToolRequest(input: unknown, room: number, pass: Pass)
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "tools/call")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateCallToolRequestParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -239,22 +239,22 @@ export function hydrateCallToolRequestParams(input: unknown, room: number, pass:
       case "_meta":
         value = hydrateCallToolRequestParams__meta(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "arguments":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out.arguments = value;
+        if (out) out[key] = value;
         break;
       case "name":
         if (!(typeof value === "string")) return;
-        if (out) out.name = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "task":
         value = hydrateTaskMetadata(value, room, pass);
         if (value === undefined) return;
-        if (out) out.task = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -274,22 +274,22 @@ export function hydrateCallToolResult(input: unknown, room: number, pass: Pass):
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "content":
         value = readList(value, room, pass, hydrateContentBlock);
         if (value === undefined) return;
-        if (out) out.content = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "isError":
         if (!(typeof value === "boolean")) return;
-        if (out) out.isError = value;
+        if (out) out[key] = value;
         break;
       case "structuredContent":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out.structuredContent = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -327,23 +327,23 @@ export function hydrateCancelTaskRequest(input: unknown, room: number, pass: Pas
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "tasks/cancel")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateCancelTaskRequest_Params(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -364,21 +364,21 @@ export function hydrateCancelTaskResult(input: unknown, room: number, pass: Pass
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "createdAt":
         if (!(typeof value === "string")) return;
-        if (out) out.createdAt = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "lastUpdatedAt":
         if (!(typeof value === "string")) return;
-        if (out) out.lastUpdatedAt = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "pollInterval":
         if (!(readNumber(value, room, pass) !== undefined)) return;
-        if (out) out.pollInterval = value;
+        if (out) out[key] = value;
         break;
       case "status":
         if (
@@ -391,21 +391,21 @@ export function hydrateCancelTaskResult(input: unknown, room: number, pass: Pass
           )
         )
           return;
-        if (out) out.status = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "statusMessage":
         if (!(typeof value === "string")) return;
-        if (out) out.statusMessage = value;
+        if (out) out[key] = value;
         break;
       case "taskId":
         if (!(typeof value === "string")) return;
-        if (out) out.taskId = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "ttl":
         if (!(readNumber(value, room, pass) !== undefined || value === null)) return;
-        if (out) out.ttl = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -425,18 +425,18 @@ export function hydrateCancelledNotification(input: unknown, room: number, pass:
     switch (key) {
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "notifications/cancelled")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateCancelledNotificationParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -456,15 +456,15 @@ export function hydrateCancelledNotificationParams(input: unknown, room: number,
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "reason":
         if (!(typeof value === "string")) return;
-        if (out) out.reason = value;
+        if (out) out[key] = value;
         break;
       case "requestId":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.requestId = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -628,27 +628,27 @@ export function hydrateClientCapabilities(input: unknown, room: number, pass: Pa
       case "elicitation":
         value = hydrateClientCapabilities_Elicitation(value, room, pass);
         if (value === undefined) return;
-        if (out) out.elicitation = value;
+        if (out) out[key] = value;
         break;
       case "experimental":
         value = readMap(value, room, pass, readObject);
         if (value === undefined) return;
-        if (out) out.experimental = value;
+        if (out) out[key] = value;
         break;
       case "roots":
         value = hydrateClientCapabilities_Roots(value, room, pass);
         if (value === undefined) return;
-        if (out) out.roots = value;
+        if (out) out[key] = value;
         break;
       case "sampling":
         value = hydrateClientCapabilities_Sampling(value, room, pass);
         if (value === undefined) return;
-        if (out) out.sampling = value;
+        if (out) out[key] = value;
         break;
       case "tasks":
         value = hydrateClientCapabilities_Tasks(value, room, pass);
         if (value === undefined) return;
-        if (out) out.tasks = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -736,23 +736,23 @@ export function hydrateCompleteRequest(input: unknown, room: number, pass: Pass)
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "completion/complete")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateCompleteRequestParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -824,23 +824,23 @@ export function hydrateCompleteRequestParams(input: unknown, room: number, pass:
       case "_meta":
         value = hydrateCallToolRequestParams__meta(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "argument":
         value = hydrateCompleteRequestParams_Argument(value, room, pass);
         if (value === undefined) return;
-        if (out) out.argument = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "context":
         value = hydrateCompleteRequestParams_Context(value, room, pass);
         if (value === undefined) return;
-        if (out) out.context = value;
+        if (out) out[key] = value;
         break;
       case "ref":
         value = hydrateCompleteRequestParams_Ref(value, room, pass);
         if (value === undefined) return;
-        if (out) out.ref = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -887,12 +887,12 @@ export function hydrateCompleteResult(input: unknown, room: number, pass: Pass):
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "completion":
         value = hydrateCompleteResult_Completion(value, room, pass);
         if (value === undefined) return;
-        if (out) out.completion = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -928,23 +928,23 @@ export function hydrateCreateMessageRequest(input: unknown, room: number, pass: 
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "sampling/createMessage")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateCreateMessageRequestParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -965,60 +965,60 @@ export function hydrateCreateMessageRequestParams(input: unknown, room: number, 
       case "_meta":
         value = hydrateCallToolRequestParams__meta(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "includeContext":
         if (!(value === "allServers" || value === "none" || value === "thisServer")) return;
-        if (out) out.includeContext = value;
+        if (out) out[key] = value;
         break;
       case "maxTokens":
         if (!Number.isSafeInteger(value)) return;
-        if (out) out.maxTokens = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "messages":
         value = readList(value, room, pass, hydrateSamplingMessage);
         if (value === undefined) return;
-        if (out) out.messages = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "metadata":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out.metadata = value;
+        if (out) out[key] = value;
         break;
       case "modelPreferences":
         value = hydrateModelPreferences(value, room, pass);
         if (value === undefined) return;
-        if (out) out.modelPreferences = value;
+        if (out) out[key] = value;
         break;
       case "stopSequences":
         value = readList(value, room, pass, readString);
         if (value === undefined) return;
-        if (out) out.stopSequences = value;
+        if (out) out[key] = value;
         break;
       case "systemPrompt":
         if (!(typeof value === "string")) return;
-        if (out) out.systemPrompt = value;
+        if (out) out[key] = value;
         break;
       case "task":
         value = hydrateTaskMetadata(value, room, pass);
         if (value === undefined) return;
-        if (out) out.task = value;
+        if (out) out[key] = value;
         break;
       case "temperature":
         if (!(readNumber(value, room, pass) !== undefined)) return;
-        if (out) out.temperature = value;
+        if (out) out[key] = value;
         break;
       case "toolChoice":
         value = hydrateToolChoice(value, room, pass);
         if (value === undefined) return;
-        if (out) out.toolChoice = value;
+        if (out) out[key] = value;
         break;
       case "tools":
         value = readList(value, room, pass, hydrateTool);
         if (value === undefined) return;
-        if (out) out.tools = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -1054,27 +1054,27 @@ export function hydrateCreateMessageResult(input: unknown, room: number, pass: P
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "content":
         value = hydrateCreateMessageResult_Content(value, room, pass);
         if (value === undefined) return;
-        if (out) out.content = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "model":
         if (!(typeof value === "string")) return;
-        if (out) out.model = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "role":
         if (!(value === "assistant" || value === "user")) return;
-        if (out) out.role = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "stopReason":
         if (!(typeof value === "string")) return;
-        if (out) out.stopReason = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -1094,12 +1094,12 @@ export function hydrateCreateTaskResult(input: unknown, room: number, pass: Pass
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "task":
         value = hydrateTask(value, room, pass);
         if (value === undefined) return;
-        if (out) out.task = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -1123,23 +1123,23 @@ export function hydrateElicitRequest(input: unknown, room: number, pass: Pass): 
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "elicitation/create")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateElicitRequestParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -1163,7 +1163,7 @@ function hydrateElicitRequestFormParams_RequestedSchema(input: unknown, room: nu
       case "properties":
         value = readMap(value, room, pass, hydratePrimitiveSchemaDefinition);
         if (value === undefined) return;
-        if (out) out.properties = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "required":
@@ -1192,27 +1192,27 @@ export function hydrateElicitRequestFormParams(input: unknown, room: number, pas
       case "_meta":
         value = hydrateCallToolRequestParams__meta(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "message":
         if (!(typeof value === "string")) return;
-        if (out) out.message = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "mode":
         if (!(value === "form")) return;
-        if (out) out.mode = value;
+        if (out) out[key] = value;
         break;
       case "requestedSchema":
         value = hydrateElicitRequestFormParams_RequestedSchema(value, room, pass);
         if (value === undefined) return;
-        if (out) out.requestedSchema = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "task":
         value = hydrateTaskMetadata(value, room, pass);
         if (value === undefined) return;
-        if (out) out.task = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -1236,31 +1236,31 @@ export function hydrateElicitRequestURLParams(input: unknown, room: number, pass
       case "_meta":
         value = hydrateCallToolRequestParams__meta(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "elicitationId":
         if (!(typeof value === "string")) return;
-        if (out) out.elicitationId = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "message":
         if (!(typeof value === "string")) return;
-        if (out) out.message = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "mode":
         if (!(value === "url")) return;
-        if (out) out.mode = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "task":
         value = hydrateTaskMetadata(value, room, pass);
         if (value === undefined) return;
-        if (out) out.task = value;
+        if (out) out[key] = value;
         break;
       case "url":
         if (!(typeof value === "string")) return;
-        if (out) out.url = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -1287,17 +1287,17 @@ export function hydrateElicitResult(input: unknown, room: number, pass: Pass): u
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "action":
         if (!(value === "accept" || value === "cancel" || value === "decline")) return;
-        if (out) out.action = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "content":
         value = readMap(value, room, pass, hydrateElicitResult_Content_Value);
         if (value === undefined) return;
-        if (out) out.content = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -1335,18 +1335,18 @@ export function hydrateElicitationCompleteNotification(input: unknown, room: num
     switch (key) {
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "notifications/elicitation/complete")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateElicitationCompleteNotification_Params(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -1371,22 +1371,22 @@ export function hydrateEmbeddedResource(input: unknown, room: number, pass: Pass
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "annotations":
         value = hydrateAnnotations(value, room, pass);
         if (value === undefined) return;
-        if (out) out.annotations = value;
+        if (out) out[key] = value;
         break;
       case "resource":
         value = hydrateEmbeddedResource_Resource(value, room, pass);
         if (value === undefined) return;
-        if (out) out.resource = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "type":
         if (!(value === "resource")) return;
-        if (out) out.type = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -1416,17 +1416,17 @@ export function hydrateError(input: unknown, room: number, pass: Pass): unknown 
     switch (key) {
       case "code":
         if (!Number.isSafeInteger(value)) return;
-        if (out) out.code = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "data":
         value = readAny(value, room, pass);
         if (value === undefined) return;
-        if (out) out.data = value;
+        if (out) out[key] = value;
         break;
       case "message":
         if (!(typeof value === "string")) return;
-        if (out) out.message = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -1446,23 +1446,23 @@ export function hydrateGetPromptRequest(input: unknown, room: number, pass: Pass
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "prompts/get")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateGetPromptRequestParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -1483,16 +1483,16 @@ export function hydrateGetPromptRequestParams(input: unknown, room: number, pass
       case "_meta":
         value = hydrateCallToolRequestParams__meta(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "arguments":
         value = readMap(value, room, pass, readString);
         if (value === undefined) return;
-        if (out) out.arguments = value;
+        if (out) out[key] = value;
         break;
       case "name":
         if (!(typeof value === "string")) return;
-        if (out) out.name = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -1513,16 +1513,16 @@ export function hydrateGetPromptResult(input: unknown, room: number, pass: Pass)
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "description":
         if (!(typeof value === "string")) return;
-        if (out) out.description = value;
+        if (out) out[key] = value;
         break;
       case "messages":
         value = readList(value, room, pass, hydratePromptMessage);
         if (value === undefined) return;
-        if (out) out.messages = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -1542,23 +1542,23 @@ export function hydrateGetTaskPayloadRequest(input: unknown, room: number, pass:
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "tasks/result")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateCancelTaskRequest_Params(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -1578,7 +1578,7 @@ export function hydrateGetTaskPayloadResult(input: unknown, room: number, pass: 
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -1597,23 +1597,23 @@ export function hydrateGetTaskRequest(input: unknown, room: number, pass: Pass):
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "tasks/get")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateCancelTaskRequest_Params(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -1634,21 +1634,21 @@ export function hydrateGetTaskResult(input: unknown, room: number, pass: Pass): 
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "createdAt":
         if (!(typeof value === "string")) return;
-        if (out) out.createdAt = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "lastUpdatedAt":
         if (!(typeof value === "string")) return;
-        if (out) out.lastUpdatedAt = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "pollInterval":
         if (!(readNumber(value, room, pass) !== undefined)) return;
-        if (out) out.pollInterval = value;
+        if (out) out[key] = value;
         break;
       case "status":
         if (
@@ -1661,21 +1661,21 @@ export function hydrateGetTaskResult(input: unknown, room: number, pass: Pass): 
           )
         )
           return;
-        if (out) out.status = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "statusMessage":
         if (!(typeof value === "string")) return;
-        if (out) out.statusMessage = value;
+        if (out) out[key] = value;
         break;
       case "taskId":
         if (!(typeof value === "string")) return;
-        if (out) out.taskId = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "ttl":
         if (!(readNumber(value, room, pass) !== undefined || value === null)) return;
-        if (out) out.ttl = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -1695,21 +1695,21 @@ export function hydrateIcon(input: unknown, room: number, pass: Pass): unknown {
     switch (key) {
       case "mimeType":
         if (!(typeof value === "string")) return;
-        if (out) out.mimeType = value;
+        if (out) out[key] = value;
         break;
       case "sizes":
         value = readList(value, room, pass, readString);
         if (value === undefined) return;
-        if (out) out.sizes = value;
+        if (out) out[key] = value;
         break;
       case "src":
         if (!(typeof value === "string")) return;
-        if (out) out.src = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "theme":
         if (!(value === "dark" || value === "light")) return;
-        if (out) out.theme = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -1728,7 +1728,7 @@ export function hydrateIcons(input: unknown, room: number, pass: Pass): unknown 
       case "icons":
         value = readList(value, room, pass, hydrateIcon);
         if (value === undefined) return;
-        if (out) out.icons = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -1748,26 +1748,26 @@ export function hydrateImageContent(input: unknown, room: number, pass: Pass): u
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "annotations":
         value = hydrateAnnotations(value, room, pass);
         if (value === undefined) return;
-        if (out) out.annotations = value;
+        if (out) out[key] = value;
         break;
       case "data":
         if (!(typeof value === "string")) return;
-        if (out) out.data = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "mimeType":
         if (!(typeof value === "string")) return;
-        if (out) out.mimeType = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "type":
         if (!(value === "image")) return;
-        if (out) out.type = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -1787,30 +1787,30 @@ export function hydrateImplementation(input: unknown, room: number, pass: Pass):
     switch (key) {
       case "description":
         if (!(typeof value === "string")) return;
-        if (out) out.description = value;
+        if (out) out[key] = value;
         break;
       case "icons":
         value = readList(value, room, pass, hydrateIcon);
         if (value === undefined) return;
-        if (out) out.icons = value;
+        if (out) out[key] = value;
         break;
       case "name":
         if (!(typeof value === "string")) return;
-        if (out) out.name = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "title":
         if (!(typeof value === "string")) return;
-        if (out) out.title = value;
+        if (out) out[key] = value;
         break;
       case "version":
         if (!(typeof value === "string")) return;
-        if (out) out.version = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "websiteUrl":
         if (!(typeof value === "string")) return;
-        if (out) out.websiteUrl = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -1829,23 +1829,23 @@ export function hydrateInitializeRequest(input: unknown, room: number, pass: Pas
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "initialize")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateInitializeRequestParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -1866,23 +1866,23 @@ export function hydrateInitializeRequestParams(input: unknown, room: number, pas
       case "_meta":
         value = hydrateCallToolRequestParams__meta(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "capabilities":
         value = hydrateClientCapabilities(value, room, pass);
         if (value === undefined) return;
-        if (out) out.capabilities = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "clientInfo":
         value = hydrateImplementation(value, room, pass);
         if (value === undefined) return;
-        if (out) out.clientInfo = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "protocolVersion":
         if (!(typeof value === "string")) return;
-        if (out) out.protocolVersion = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -1903,27 +1903,27 @@ export function hydrateInitializeResult(input: unknown, room: number, pass: Pass
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "capabilities":
         value = hydrateServerCapabilities(value, room, pass);
         if (value === undefined) return;
-        if (out) out.capabilities = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "instructions":
         if (!(typeof value === "string")) return;
-        if (out) out.instructions = value;
+        if (out) out[key] = value;
         break;
       case "protocolVersion":
         if (!(typeof value === "string")) return;
-        if (out) out.protocolVersion = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "serverInfo":
         value = hydrateImplementation(value, room, pass);
         if (value === undefined) return;
-        if (out) out.serverInfo = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -1943,18 +1943,18 @@ export function hydrateInitializedNotification(input: unknown, room: number, pas
     switch (key) {
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "notifications/initialized")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateNotificationParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -1974,16 +1974,16 @@ export function hydrateJSONRPCErrorResponse(input: unknown, room: number, pass: 
       case "error":
         value = hydrateError(value, room, pass);
         if (value === undefined) return;
-        if (out) out.error = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -2012,18 +2012,18 @@ export function hydrateJSONRPCNotification(input: unknown, room: number, pass: P
     switch (key) {
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(typeof value === "string")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -2042,23 +2042,23 @@ export function hydrateJSONRPCRequest(input: unknown, room: number, pass: Pass):
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(typeof value === "string")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -2086,18 +2086,18 @@ export function hydrateJSONRPCResultResponse(
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "result":
         value = readResult(value, room, pass);
         if (value === undefined) return;
-        if (out) out.result = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -2117,30 +2117,30 @@ export function hydrateLegacyTitledEnumSchema(input: unknown, room: number, pass
     switch (key) {
       case "default":
         if (!(typeof value === "string")) return;
-        if (out) out.default = value;
+        if (out) out[key] = value;
         break;
       case "description":
         if (!(typeof value === "string")) return;
-        if (out) out.description = value;
+        if (out) out[key] = value;
         break;
       case "enum":
         value = readList(value, room, pass, readString);
         if (value === undefined) return;
-        if (out) out.enum = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "enumNames":
         value = readList(value, room, pass, readString);
         if (value === undefined) return;
-        if (out) out.enumNames = value;
+        if (out) out[key] = value;
         break;
       case "title":
         if (!(typeof value === "string")) return;
-        if (out) out.title = value;
+        if (out) out[key] = value;
         break;
       case "type":
         if (!(value === "string")) return;
-        if (out) out.type = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -2160,23 +2160,23 @@ export function hydrateListPromptsRequest(input: unknown, room: number, pass: Pa
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "prompts/list")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydratePaginatedRequestParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -2196,16 +2196,16 @@ export function hydrateListPromptsResult(input: unknown, room: number, pass: Pas
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "nextCursor":
         if (!(typeof value === "string")) return;
-        if (out) out.nextCursor = value;
+        if (out) out[key] = value;
         break;
       case "prompts":
         value = readList(value, room, pass, hydratePrompt);
         if (value === undefined) return;
-        if (out) out.prompts = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -2225,23 +2225,23 @@ export function hydrateListResourceTemplatesRequest(input: unknown, room: number
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "resources/templates/list")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydratePaginatedRequestParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -2261,16 +2261,16 @@ export function hydrateListResourceTemplatesResult(input: unknown, room: number,
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "nextCursor":
         if (!(typeof value === "string")) return;
-        if (out) out.nextCursor = value;
+        if (out) out[key] = value;
         break;
       case "resourceTemplates":
         value = readList(value, room, pass, hydrateResourceTemplate);
         if (value === undefined) return;
-        if (out) out.resourceTemplates = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -2290,23 +2290,23 @@ export function hydrateListResourcesRequest(input: unknown, room: number, pass: 
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "resources/list")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydratePaginatedRequestParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -2326,16 +2326,16 @@ export function hydrateListResourcesResult(input: unknown, room: number, pass: P
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "nextCursor":
         if (!(typeof value === "string")) return;
-        if (out) out.nextCursor = value;
+        if (out) out[key] = value;
         break;
       case "resources":
         value = readList(value, room, pass, hydrateResource);
         if (value === undefined) return;
-        if (out) out.resources = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -2355,23 +2355,23 @@ export function hydrateListRootsRequest(input: unknown, room: number, pass: Pass
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "roots/list")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateRequestParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -2391,12 +2391,12 @@ export function hydrateListRootsResult(input: unknown, room: number, pass: Pass)
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "roots":
         value = readList(value, room, pass, hydrateRoot);
         if (value === undefined) return;
-        if (out) out.roots = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -2416,23 +2416,23 @@ export function hydrateListTasksRequest(input: unknown, room: number, pass: Pass
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "tasks/list")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydratePaginatedRequestParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -2452,16 +2452,16 @@ export function hydrateListTasksResult(input: unknown, room: number, pass: Pass)
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "nextCursor":
         if (!(typeof value === "string")) return;
-        if (out) out.nextCursor = value;
+        if (out) out[key] = value;
         break;
       case "tasks":
         value = readList(value, room, pass, hydrateTask);
         if (value === undefined) return;
-        if (out) out.tasks = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -2481,23 +2481,23 @@ export function hydrateListToolsRequest(input: unknown, room: number, pass: Pass
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "tools/list")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydratePaginatedRequestParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -2517,16 +2517,16 @@ export function hydrateListToolsResult(input: unknown, room: number, pass: Pass)
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "nextCursor":
         if (!(typeof value === "string")) return;
-        if (out) out.nextCursor = value;
+        if (out) out[key] = value;
         break;
       case "tools":
         value = readList(value, room, pass, hydrateTool);
         if (value === undefined) return;
-        if (out) out.tools = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -2559,18 +2559,18 @@ export function hydrateLoggingMessageNotification(input: unknown, room: number, 
     switch (key) {
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "notifications/message")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateLoggingMessageNotificationParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -2591,12 +2591,12 @@ export function hydrateLoggingMessageNotificationParams(input: unknown, room: nu
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "data":
         value = readAny(value, room, pass);
         if (value === undefined) return;
-        if (out) out.data = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "level":
@@ -2613,12 +2613,12 @@ export function hydrateLoggingMessageNotificationParams(input: unknown, room: nu
           )
         )
           return;
-        if (out) out.level = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "logger":
         if (!(typeof value === "string")) return;
-        if (out) out.logger = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -2636,7 +2636,7 @@ export function hydrateModelHint(input: unknown, room: number, pass: Pass): unkn
     switch (key) {
       case "name":
         if (!(typeof value === "string")) return;
-        if (out) out.name = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -2654,20 +2654,20 @@ export function hydrateModelPreferences(input: unknown, room: number, pass: Pass
     switch (key) {
       case "costPriority":
         if (!(readNumber(value, room, pass) !== undefined && (value as number) >= 0 && (value as number) <= 1)) return;
-        if (out) out.costPriority = value;
+        if (out) out[key] = value;
         break;
       case "hints":
         value = readList(value, room, pass, hydrateModelHint);
         if (value === undefined) return;
-        if (out) out.hints = value;
+        if (out) out[key] = value;
         break;
       case "intelligencePriority":
         if (!(readNumber(value, room, pass) !== undefined && (value as number) >= 0 && (value as number) <= 1)) return;
-        if (out) out.intelligencePriority = value;
+        if (out) out[key] = value;
         break;
       case "speedPriority":
         if (!(readNumber(value, room, pass) !== undefined && (value as number) >= 0 && (value as number) <= 1)) return;
-        if (out) out.speedPriority = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -2690,13 +2690,13 @@ export function hydrateNotification(input: unknown, room: number, pass: Pass): u
     switch (key) {
       case "method":
         if (!(typeof value === "string")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -2715,7 +2715,7 @@ export function hydrateNotificationParams(input: unknown, room: number, pass: Pa
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -2734,27 +2734,27 @@ export function hydrateNumberSchema(input: unknown, room: number, pass: Pass): u
     switch (key) {
       case "default":
         if (!(readNumber(value, room, pass) !== undefined)) return;
-        if (out) out.default = value;
+        if (out) out[key] = value;
         break;
       case "description":
         if (!(typeof value === "string")) return;
-        if (out) out.description = value;
+        if (out) out[key] = value;
         break;
       case "maximum":
         if (!(readNumber(value, room, pass) !== undefined)) return;
-        if (out) out.maximum = value;
+        if (out) out[key] = value;
         break;
       case "minimum":
         if (!(readNumber(value, room, pass) !== undefined)) return;
-        if (out) out.minimum = value;
+        if (out) out[key] = value;
         break;
       case "title":
         if (!(typeof value === "string")) return;
-        if (out) out.title = value;
+        if (out) out[key] = value;
         break;
       case "type":
         if (!(value === "integer" || value === "number")) return;
-        if (out) out.type = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -2774,23 +2774,23 @@ export function hydratePaginatedRequest(input: unknown, room: number, pass: Pass
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(typeof value === "string")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydratePaginatedRequestParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -2809,11 +2809,11 @@ export function hydratePaginatedRequestParams(input: unknown, room: number, pass
       case "_meta":
         value = hydrateCallToolRequestParams__meta(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "cursor":
         if (!(typeof value === "string")) return;
-        if (out) out.cursor = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -2832,11 +2832,11 @@ export function hydratePaginatedResult(input: unknown, room: number, pass: Pass)
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "nextCursor":
         if (!(typeof value === "string")) return;
-        if (out) out.nextCursor = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -2855,23 +2855,23 @@ export function hydratePingRequest(input: unknown, room: number, pass: Pass): un
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "ping")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateRequestParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -2903,18 +2903,18 @@ export function hydrateProgressNotification(input: unknown, room: number, pass: 
     switch (key) {
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "notifications/progress")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateProgressNotificationParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -2935,25 +2935,25 @@ export function hydrateProgressNotificationParams(input: unknown, room: number, 
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "message":
         if (!(typeof value === "string")) return;
-        if (out) out.message = value;
+        if (out) out[key] = value;
         break;
       case "progress":
         if (!(readNumber(value, room, pass) !== undefined)) return;
-        if (out) out.progress = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "progressToken":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.progressToken = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "total":
         if (!(readNumber(value, room, pass) !== undefined)) return;
-        if (out) out.total = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -2977,30 +2977,30 @@ export function hydratePrompt(input: unknown, room: number, pass: Pass): unknown
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "arguments":
         value = readList(value, room, pass, hydratePromptArgument);
         if (value === undefined) return;
-        if (out) out.arguments = value;
+        if (out) out[key] = value;
         break;
       case "description":
         if (!(typeof value === "string")) return;
-        if (out) out.description = value;
+        if (out) out[key] = value;
         break;
       case "icons":
         value = readList(value, room, pass, hydrateIcon);
         if (value === undefined) return;
-        if (out) out.icons = value;
+        if (out) out[key] = value;
         break;
       case "name":
         if (!(typeof value === "string")) return;
-        if (out) out.name = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "title":
         if (!(typeof value === "string")) return;
-        if (out) out.title = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -3019,20 +3019,20 @@ export function hydratePromptArgument(input: unknown, room: number, pass: Pass):
     switch (key) {
       case "description":
         if (!(typeof value === "string")) return;
-        if (out) out.description = value;
+        if (out) out[key] = value;
         break;
       case "name":
         if (!(typeof value === "string")) return;
-        if (out) out.name = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "required":
         if (!(typeof value === "boolean")) return;
-        if (out) out.required = value;
+        if (out) out[key] = value;
         break;
       case "title":
         if (!(typeof value === "string")) return;
-        if (out) out.title = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -3051,18 +3051,18 @@ export function hydratePromptListChangedNotification(input: unknown, room: numbe
     switch (key) {
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "notifications/prompts/list_changed")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateNotificationParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -3082,12 +3082,12 @@ export function hydratePromptMessage(input: unknown, room: number, pass: Pass): 
       case "content":
         value = hydrateContentBlock(value, room, pass);
         if (value === undefined) return;
-        if (out) out.content = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "role":
         if (!(value === "assistant" || value === "user")) return;
-        if (out) out.role = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -3107,16 +3107,16 @@ export function hydratePromptReference(input: unknown, room: number, pass: Pass)
     switch (key) {
       case "name":
         if (!(typeof value === "string")) return;
-        if (out) out.name = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "title":
         if (!(typeof value === "string")) return;
-        if (out) out.title = value;
+        if (out) out[key] = value;
         break;
       case "type":
         if (!(value === "ref/prompt")) return;
-        if (out) out.type = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -3136,23 +3136,23 @@ export function hydrateReadResourceRequest(input: unknown, room: number, pass: P
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "resources/read")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateReadResourceRequestParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -3173,11 +3173,11 @@ export function hydrateReadResourceRequestParams(input: unknown, room: number, p
       case "_meta":
         value = hydrateCallToolRequestParams__meta(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "uri":
         if (!(typeof value === "string")) return;
-        if (out) out.uri = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -3198,12 +3198,12 @@ export function hydrateReadResourceResult(input: unknown, room: number, pass: Pa
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "contents":
         value = readList(value, room, pass, hydrateEmbeddedResource_Resource);
         if (value === undefined) return;
-        if (out) out.contents = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -3223,7 +3223,7 @@ export function hydrateRelatedTaskMetadata(input: unknown, room: number, pass: P
     switch (key) {
       case "taskId":
         if (!(typeof value === "string")) return;
-        if (out) out.taskId = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -3243,13 +3243,13 @@ export function hydrateRequest(input: unknown, room: number, pass: Pass): unknow
     switch (key) {
       case "method":
         if (!(typeof value === "string")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -3272,7 +3272,7 @@ export function hydrateRequestParams(input: unknown, room: number, pass: Pass): 
       case "_meta":
         value = hydrateCallToolRequestParams__meta(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -3292,42 +3292,42 @@ export function hydrateResource(input: unknown, room: number, pass: Pass): unkno
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "annotations":
         value = hydrateAnnotations(value, room, pass);
         if (value === undefined) return;
-        if (out) out.annotations = value;
+        if (out) out[key] = value;
         break;
       case "description":
         if (!(typeof value === "string")) return;
-        if (out) out.description = value;
+        if (out) out[key] = value;
         break;
       case "icons":
         value = readList(value, room, pass, hydrateIcon);
         if (value === undefined) return;
-        if (out) out.icons = value;
+        if (out) out[key] = value;
         break;
       case "mimeType":
         if (!(typeof value === "string")) return;
-        if (out) out.mimeType = value;
+        if (out) out[key] = value;
         break;
       case "name":
         if (!(typeof value === "string")) return;
-        if (out) out.name = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "size":
         if (!Number.isSafeInteger(value)) return;
-        if (out) out.size = value;
+        if (out) out[key] = value;
         break;
       case "title":
         if (!(typeof value === "string")) return;
-        if (out) out.title = value;
+        if (out) out[key] = value;
         break;
       case "uri":
         if (!(typeof value === "string")) return;
-        if (out) out.uri = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -3348,15 +3348,15 @@ export function hydrateResourceContents(input: unknown, room: number, pass: Pass
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "mimeType":
         if (!(typeof value === "string")) return;
-        if (out) out.mimeType = value;
+        if (out) out[key] = value;
         break;
       case "uri":
         if (!(typeof value === "string")) return;
-        if (out) out.uri = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -3377,47 +3377,47 @@ export function hydrateResourceLink(input: unknown, room: number, pass: Pass): u
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "annotations":
         value = hydrateAnnotations(value, room, pass);
         if (value === undefined) return;
-        if (out) out.annotations = value;
+        if (out) out[key] = value;
         break;
       case "description":
         if (!(typeof value === "string")) return;
-        if (out) out.description = value;
+        if (out) out[key] = value;
         break;
       case "icons":
         value = readList(value, room, pass, hydrateIcon);
         if (value === undefined) return;
-        if (out) out.icons = value;
+        if (out) out[key] = value;
         break;
       case "mimeType":
         if (!(typeof value === "string")) return;
-        if (out) out.mimeType = value;
+        if (out) out[key] = value;
         break;
       case "name":
         if (!(typeof value === "string")) return;
-        if (out) out.name = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "size":
         if (!Number.isSafeInteger(value)) return;
-        if (out) out.size = value;
+        if (out) out[key] = value;
         break;
       case "title":
         if (!(typeof value === "string")) return;
-        if (out) out.title = value;
+        if (out) out[key] = value;
         break;
       case "type":
         if (!(value === "resource_link")) return;
-        if (out) out.type = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "uri":
         if (!(typeof value === "string")) return;
-        if (out) out.uri = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -3437,18 +3437,18 @@ export function hydrateResourceListChangedNotification(input: unknown, room: num
     switch (key) {
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "notifications/resources/list_changed")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateNotificationParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -3468,11 +3468,11 @@ export function hydrateResourceRequestParams(input: unknown, room: number, pass:
       case "_meta":
         value = hydrateCallToolRequestParams__meta(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "uri":
         if (!(typeof value === "string")) return;
-        if (out) out.uri = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -3493,38 +3493,38 @@ export function hydrateResourceTemplate(input: unknown, room: number, pass: Pass
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "annotations":
         value = hydrateAnnotations(value, room, pass);
         if (value === undefined) return;
-        if (out) out.annotations = value;
+        if (out) out[key] = value;
         break;
       case "description":
         if (!(typeof value === "string")) return;
-        if (out) out.description = value;
+        if (out) out[key] = value;
         break;
       case "icons":
         value = readList(value, room, pass, hydrateIcon);
         if (value === undefined) return;
-        if (out) out.icons = value;
+        if (out) out[key] = value;
         break;
       case "mimeType":
         if (!(typeof value === "string")) return;
-        if (out) out.mimeType = value;
+        if (out) out[key] = value;
         break;
       case "name":
         if (!(typeof value === "string")) return;
-        if (out) out.name = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "title":
         if (!(typeof value === "string")) return;
-        if (out) out.title = value;
+        if (out) out[key] = value;
         break;
       case "uriTemplate":
         if (!(typeof value === "string")) return;
-        if (out) out.uriTemplate = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -3544,12 +3544,12 @@ export function hydrateResourceTemplateReference(input: unknown, room: number, p
     switch (key) {
       case "type":
         if (!(value === "ref/resource")) return;
-        if (out) out.type = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "uri":
         if (!(typeof value === "string")) return;
-        if (out) out.uri = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -3569,18 +3569,18 @@ export function hydrateResourceUpdatedNotification(input: unknown, room: number,
     switch (key) {
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "notifications/resources/updated")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateResourceUpdatedNotificationParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -3601,11 +3601,11 @@ export function hydrateResourceUpdatedNotificationParams(input: unknown, room: n
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "uri":
         if (!(typeof value === "string")) return;
-        if (out) out.uri = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -3625,7 +3625,7 @@ export function hydrateResult(input: unknown, room: number, pass: Pass): unknown
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -3649,15 +3649,15 @@ export function hydrateRoot(input: unknown, room: number, pass: Pass): unknown {
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "name":
         if (!(typeof value === "string")) return;
-        if (out) out.name = value;
+        if (out) out[key] = value;
         break;
       case "uri":
         if (!(typeof value === "string")) return;
-        if (out) out.uri = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -3677,18 +3677,18 @@ export function hydrateRootsListChangedNotification(input: unknown, room: number
     switch (key) {
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "notifications/roots/list_changed")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateNotificationParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -3708,17 +3708,17 @@ export function hydrateSamplingMessage(input: unknown, room: number, pass: Pass)
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "content":
         value = hydrateCreateMessageResult_Content(value, room, pass);
         if (value === undefined) return;
-        if (out) out.content = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "role":
         if (!(value === "assistant" || value === "user")) return;
-        if (out) out.role = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -3836,37 +3836,37 @@ export function hydrateServerCapabilities(input: unknown, room: number, pass: Pa
       case "completions":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out.completions = value;
+        if (out) out[key] = value;
         break;
       case "experimental":
         value = readMap(value, room, pass, readObject);
         if (value === undefined) return;
-        if (out) out.experimental = value;
+        if (out) out[key] = value;
         break;
       case "logging":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out.logging = value;
+        if (out) out[key] = value;
         break;
       case "prompts":
         value = hydrateClientCapabilities_Roots(value, room, pass);
         if (value === undefined) return;
-        if (out) out.prompts = value;
+        if (out) out[key] = value;
         break;
       case "resources":
         value = hydrateServerCapabilities_Resources(value, room, pass);
         if (value === undefined) return;
-        if (out) out.resources = value;
+        if (out) out[key] = value;
         break;
       case "tasks":
         value = hydrateServerCapabilities_Tasks(value, room, pass);
         if (value === undefined) return;
-        if (out) out.tasks = value;
+        if (out) out[key] = value;
         break;
       case "tools":
         value = hydrateClientCapabilities_Roots(value, room, pass);
         if (value === undefined) return;
-        if (out) out.tools = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -3950,23 +3950,23 @@ export function hydrateSetLevelRequest(input: unknown, room: number, pass: Pass)
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "logging/setLevel")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateSetLevelRequestParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -3987,7 +3987,7 @@ export function hydrateSetLevelRequestParams(input: unknown, room: number, pass:
       case "_meta":
         value = hydrateCallToolRequestParams__meta(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "level":
         if (
@@ -4003,7 +4003,7 @@ export function hydrateSetLevelRequestParams(input: unknown, room: number, pass:
           )
         )
           return;
-        if (out) out.level = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -4027,31 +4027,31 @@ export function hydrateStringSchema(input: unknown, room: number, pass: Pass): u
     switch (key) {
       case "default":
         if (!(typeof value === "string")) return;
-        if (out) out.default = value;
+        if (out) out[key] = value;
         break;
       case "description":
         if (!(typeof value === "string")) return;
-        if (out) out.description = value;
+        if (out) out[key] = value;
         break;
       case "format":
         if (!(value === "date" || value === "date-time" || value === "email" || value === "uri")) return;
-        if (out) out.format = value;
+        if (out) out[key] = value;
         break;
       case "maxLength":
         if (!Number.isSafeInteger(value)) return;
-        if (out) out.maxLength = value;
+        if (out) out[key] = value;
         break;
       case "minLength":
         if (!Number.isSafeInteger(value)) return;
-        if (out) out.minLength = value;
+        if (out) out[key] = value;
         break;
       case "title":
         if (!(typeof value === "string")) return;
-        if (out) out.title = value;
+        if (out) out[key] = value;
         break;
       case "type":
         if (!(value === "string")) return;
-        if (out) out.type = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -4071,23 +4071,23 @@ export function hydrateSubscribeRequest(input: unknown, room: number, pass: Pass
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "resources/subscribe")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateSubscribeRequestParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -4108,11 +4108,11 @@ export function hydrateSubscribeRequestParams(input: unknown, room: number, pass
       case "_meta":
         value = hydrateCallToolRequestParams__meta(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "uri":
         if (!(typeof value === "string")) return;
-        if (out) out.uri = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -4132,17 +4132,17 @@ export function hydrateTask(input: unknown, room: number, pass: Pass): unknown {
     switch (key) {
       case "createdAt":
         if (!(typeof value === "string")) return;
-        if (out) out.createdAt = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "lastUpdatedAt":
         if (!(typeof value === "string")) return;
-        if (out) out.lastUpdatedAt = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "pollInterval":
         if (!(readNumber(value, room, pass) !== undefined)) return;
-        if (out) out.pollInterval = value;
+        if (out) out[key] = value;
         break;
       case "status":
         if (
@@ -4155,21 +4155,21 @@ export function hydrateTask(input: unknown, room: number, pass: Pass): unknown {
           )
         )
           return;
-        if (out) out.status = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "statusMessage":
         if (!(typeof value === "string")) return;
-        if (out) out.statusMessage = value;
+        if (out) out[key] = value;
         break;
       case "taskId":
         if (!(typeof value === "string")) return;
-        if (out) out.taskId = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "ttl":
         if (!(readNumber(value, room, pass) !== undefined || value === null)) return;
-        if (out) out.ttl = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -4189,12 +4189,12 @@ export function hydrateTaskAugmentedRequestParams(input: unknown, room: number, 
       case "_meta":
         value = hydrateCallToolRequestParams__meta(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "task":
         value = hydrateTaskMetadata(value, room, pass);
         if (value === undefined) return;
-        if (out) out.task = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -4212,7 +4212,7 @@ export function hydrateTaskMetadata(input: unknown, room: number, pass: Pass): u
     switch (key) {
       case "ttl":
         if (!(readNumber(value, room, pass) !== undefined)) return;
-        if (out) out.ttl = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -4241,18 +4241,18 @@ export function hydrateTaskStatusNotification(input: unknown, room: number, pass
     switch (key) {
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "notifications/tasks/status")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateTaskStatusNotificationParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -4273,21 +4273,21 @@ export function hydrateTaskStatusNotificationParams(input: unknown, room: number
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "createdAt":
         if (!(typeof value === "string")) return;
-        if (out) out.createdAt = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "lastUpdatedAt":
         if (!(typeof value === "string")) return;
-        if (out) out.lastUpdatedAt = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "pollInterval":
         if (!(readNumber(value, room, pass) !== undefined)) return;
-        if (out) out.pollInterval = value;
+        if (out) out[key] = value;
         break;
       case "status":
         if (
@@ -4300,21 +4300,21 @@ export function hydrateTaskStatusNotificationParams(input: unknown, room: number
           )
         )
           return;
-        if (out) out.status = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "statusMessage":
         if (!(typeof value === "string")) return;
-        if (out) out.statusMessage = value;
+        if (out) out[key] = value;
         break;
       case "taskId":
         if (!(typeof value === "string")) return;
-        if (out) out.taskId = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "ttl":
         if (!(readNumber(value, room, pass) !== undefined || value === null)) return;
-        if (out) out.ttl = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -4335,21 +4335,21 @@ export function hydrateTextContent(input: unknown, room: number, pass: Pass): un
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "annotations":
         value = hydrateAnnotations(value, room, pass);
         if (value === undefined) return;
-        if (out) out.annotations = value;
+        if (out) out[key] = value;
         break;
       case "text":
         if (!(typeof value === "string")) return;
-        if (out) out.text = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "type":
         if (!(value === "text")) return;
-        if (out) out.type = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -4370,20 +4370,20 @@ export function hydrateTextResourceContents(input: unknown, room: number, pass: 
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "mimeType":
         if (!(typeof value === "string")) return;
-        if (out) out.mimeType = value;
+        if (out) out[key] = value;
         break;
       case "text":
         if (!(typeof value === "string")) return;
-        if (out) out.text = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "uri":
         if (!(typeof value === "string")) return;
-        if (out) out.uri = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -4447,33 +4447,33 @@ export function hydrateTitledMultiSelectEnumSchema(input: unknown, room: number,
       case "default":
         value = readList(value, room, pass, readString);
         if (value === undefined) return;
-        if (out) out.default = value;
+        if (out) out[key] = value;
         break;
       case "description":
         if (!(typeof value === "string")) return;
-        if (out) out.description = value;
+        if (out) out[key] = value;
         break;
       case "items":
         value = hydrateTitledMultiSelectEnumSchema_Items(value, room, pass);
         if (value === undefined) return;
-        if (out) out.items = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "maxItems":
         if (!Number.isSafeInteger(value)) return;
-        if (out) out.maxItems = value;
+        if (out) out[key] = value;
         break;
       case "minItems":
         if (!Number.isSafeInteger(value)) return;
-        if (out) out.minItems = value;
+        if (out) out[key] = value;
         break;
       case "title":
         if (!(typeof value === "string")) return;
-        if (out) out.title = value;
+        if (out) out[key] = value;
         break;
       case "type":
         if (!(value === "array")) return;
-        if (out) out.type = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -4493,25 +4493,25 @@ export function hydrateTitledSingleSelectEnumSchema(input: unknown, room: number
     switch (key) {
       case "default":
         if (!(typeof value === "string")) return;
-        if (out) out.default = value;
+        if (out) out[key] = value;
         break;
       case "description":
         if (!(typeof value === "string")) return;
-        if (out) out.description = value;
+        if (out) out[key] = value;
         break;
       case "oneOf":
         value = readList(value, room, pass, hydrateTitledMultiSelectEnumSchema_Items_AnyOf_Item);
         if (value === undefined) return;
-        if (out) out.oneOf = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "title":
         if (!(typeof value === "string")) return;
-        if (out) out.title = value;
+        if (out) out[key] = value;
         break;
       case "type":
         if (!(value === "string")) return;
-        if (out) out.type = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -4562,46 +4562,46 @@ export function hydrateTool(input: unknown, room: number, pass: Pass): unknown {
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "annotations":
         value = hydrateToolAnnotations(value, room, pass);
         if (value === undefined) return;
-        if (out) out.annotations = value;
+        if (out) out[key] = value;
         break;
       case "description":
         if (!(typeof value === "string")) return;
-        if (out) out.description = value;
+        if (out) out[key] = value;
         break;
       case "execution":
         value = hydrateToolExecution(value, room, pass);
         if (value === undefined) return;
-        if (out) out.execution = value;
+        if (out) out[key] = value;
         break;
       case "icons":
         value = readList(value, room, pass, hydrateIcon);
         if (value === undefined) return;
-        if (out) out.icons = value;
+        if (out) out[key] = value;
         break;
       case "inputSchema":
         value = hydrateTool_InputSchema(value, room, pass);
         if (value === undefined) return;
-        if (out) out.inputSchema = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "name":
         if (!(typeof value === "string")) return;
-        if (out) out.name = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "outputSchema":
         value = hydrateTool_InputSchema(value, room, pass);
         if (value === undefined) return;
-        if (out) out.outputSchema = value;
+        if (out) out[key] = value;
         break;
       case "title":
         if (!(typeof value === "string")) return;
-        if (out) out.title = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -4619,23 +4619,23 @@ export function hydrateToolAnnotations(input: unknown, room: number, pass: Pass)
     switch (key) {
       case "destructiveHint":
         if (!(typeof value === "boolean")) return;
-        if (out) out.destructiveHint = value;
+        if (out) out[key] = value;
         break;
       case "idempotentHint":
         if (!(typeof value === "boolean")) return;
-        if (out) out.idempotentHint = value;
+        if (out) out[key] = value;
         break;
       case "openWorldHint":
         if (!(typeof value === "boolean")) return;
-        if (out) out.openWorldHint = value;
+        if (out) out[key] = value;
         break;
       case "readOnlyHint":
         if (!(typeof value === "boolean")) return;
-        if (out) out.readOnlyHint = value;
+        if (out) out[key] = value;
         break;
       case "title":
         if (!(typeof value === "string")) return;
-        if (out) out.title = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -4653,7 +4653,7 @@ export function hydrateToolChoice(input: unknown, room: number, pass: Pass): unk
     switch (key) {
       case "mode":
         if (!(value === "auto" || value === "none" || value === "required")) return;
-        if (out) out.mode = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -4671,7 +4671,7 @@ export function hydrateToolExecution(input: unknown, room: number, pass: Pass): 
     switch (key) {
       case "taskSupport":
         if (!(value === "forbidden" || value === "optional" || value === "required")) return;
-        if (out) out.taskSupport = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -4690,18 +4690,18 @@ export function hydrateToolListChangedNotification(input: unknown, room: number,
     switch (key) {
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "notifications/tools/list_changed")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateNotificationParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -4721,31 +4721,31 @@ export function hydrateToolResultContent(input: unknown, room: number, pass: Pas
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "content":
         value = readList(value, room, pass, hydrateContentBlock);
         if (value === undefined) return;
-        if (out) out.content = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "isError":
         if (!(typeof value === "boolean")) return;
-        if (out) out.isError = value;
+        if (out) out[key] = value;
         break;
       case "structuredContent":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out.structuredContent = value;
+        if (out) out[key] = value;
         break;
       case "toolUseId":
         if (!(typeof value === "string")) return;
-        if (out) out.toolUseId = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "type":
         if (!(value === "tool_result")) return;
-        if (out) out.type = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -4766,27 +4766,27 @@ export function hydrateToolUseContent(input: unknown, room: number, pass: Pass):
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "id":
         if (!(typeof value === "string")) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "input":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out.input = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "name":
         if (!(typeof value === "string")) return;
-        if (out) out.name = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "type":
         if (!(value === "tool_use")) return;
-        if (out) out.type = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -4807,7 +4807,7 @@ function hydrateURLElicitationRequiredError_Error_Refinement_Data(input: unknown
       case "elicitations":
         value = readList(value, room, pass, hydrateElicitRequestURLParams);
         if (value === undefined) return;
-        if (out) out.elicitations = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -4832,7 +4832,7 @@ function hydrateURLElicitationRequiredError_Error_Refinement(input: unknown, roo
       case "data":
         value = hydrateURLElicitationRequiredError_Error_Refinement_Data(value, room, pass);
         if (value === undefined) return;
-        if (out) out.data = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -4857,16 +4857,16 @@ export function hydrateURLElicitationRequiredError(input: unknown, room: number,
       case "error":
         value = hydrateURLElicitationRequiredError_Error(value, room, pass);
         if (value === undefined) return;
-        if (out) out.error = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -4886,23 +4886,23 @@ export function hydrateUnsubscribeRequest(input: unknown, room: number, pass: Pa
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "resources/unsubscribe")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateUnsubscribeRequestParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -4923,11 +4923,11 @@ export function hydrateUnsubscribeRequestParams(input: unknown, room: number, pa
       case "_meta":
         value = hydrateCallToolRequestParams__meta(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "uri":
         if (!(typeof value === "string")) return;
-        if (out) out.uri = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -4972,33 +4972,33 @@ export function hydrateUntitledMultiSelectEnumSchema(input: unknown, room: numbe
       case "default":
         value = readList(value, room, pass, readString);
         if (value === undefined) return;
-        if (out) out.default = value;
+        if (out) out[key] = value;
         break;
       case "description":
         if (!(typeof value === "string")) return;
-        if (out) out.description = value;
+        if (out) out[key] = value;
         break;
       case "items":
         value = hydrateUntitledMultiSelectEnumSchema_Items(value, room, pass);
         if (value === undefined) return;
-        if (out) out.items = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "maxItems":
         if (!Number.isSafeInteger(value)) return;
-        if (out) out.maxItems = value;
+        if (out) out[key] = value;
         break;
       case "minItems":
         if (!Number.isSafeInteger(value)) return;
-        if (out) out.minItems = value;
+        if (out) out[key] = value;
         break;
       case "title":
         if (!(typeof value === "string")) return;
-        if (out) out.title = value;
+        if (out) out[key] = value;
         break;
       case "type":
         if (!(value === "array")) return;
-        if (out) out.type = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -5018,25 +5018,25 @@ export function hydrateUntitledSingleSelectEnumSchema(input: unknown, room: numb
     switch (key) {
       case "default":
         if (!(typeof value === "string")) return;
-        if (out) out.default = value;
+        if (out) out[key] = value;
         break;
       case "description":
         if (!(typeof value === "string")) return;
-        if (out) out.description = value;
+        if (out) out[key] = value;
         break;
       case "enum":
         value = readList(value, room, pass, readString);
         if (value === undefined) return;
-        if (out) out.enum = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "title":
         if (!(typeof value === "string")) return;
-        if (out) out.title = value;
+        if (out) out[key] = value;
         break;
       case "type":
         if (!(value === "string")) return;
-        if (out) out.type = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:

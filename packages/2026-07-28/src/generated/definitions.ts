@@ -2,6 +2,7 @@
 
 import type * as core from "@mcp-schema/core/codegen";
 import {
+  admit,
   anything,
   boolean,
   define,
@@ -40,6 +41,15 @@ export const Annotations: core.RecordDefinition<Annotations> = /* @__PURE__ */ r
   "Annotations",
   readers.hydrateAnnotations,
   () => object({}, { audience: list(Role), lastModified: string, priority: number(0, 1) }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -66,6 +76,15 @@ export const AudioContent: core.RecordDefinition<AudioContent> = /* @__PURE__ */
   readers.hydrateAudioContent,
   () =>
     object({ data: string, mimeType: string, type: literal("audio") }, { _meta: MetaObject, annotations: Annotations }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -87,6 +106,15 @@ export const BaseMetadata: core.RecordDefinition<BaseMetadata> = /* @__PURE__ */
   "BaseMetadata",
   readers.hydrateBaseMetadata,
   () => object({ name: string }, { title: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -110,6 +138,15 @@ export const BlobResourceContents: core.RecordDefinition<BlobResourceContents> =
   "BlobResourceContents",
   readers.hydrateBlobResourceContents,
   () => object({ blob: string, uri: string }, { _meta: MetaObject, mimeType: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -132,6 +169,15 @@ export const BooleanSchema: core.RecordDefinition<BooleanSchema> = /* @__PURE__ 
   "BooleanSchema",
   readers.hydrateBooleanSchema,
   () => object({ type: literal("boolean") }, { default: boolean, description: string, title: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -161,6 +207,15 @@ export const CacheableResult: core.RecordDefinition<CacheableResult> = /* @__PUR
       { cacheScope: literal("private", "public"), resultType: string, ttlMs: integer(0) },
       { _meta: ResultMetaObject },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
   { resultType: "complete" },
 );
 
@@ -186,6 +241,15 @@ export const CallToolRequest: core.RecordDefinition<CallToolRequest> = /* @__PUR
   readers.hydrateCallToolRequest,
   () =>
     object({ id: RequestId, jsonrpc: literal("2.0"), method: literal("tools/call"), params: CallToolRequestParams }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -217,6 +281,15 @@ export const CallToolRequestParams: core.RecordDefinition<CallToolRequestParams>
       { _meta: RequestMetaObject, name: string },
       { arguments: object(), inputResponses: InputResponses, requestState: string },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -248,6 +321,15 @@ export const CallToolResult: core.RecordDefinition<CallToolResult> = /* @__PURE_
       { content: list(ContentBlock), resultType: string },
       { _meta: ResultMetaObject, isError: boolean, structuredContent: anything },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
   { resultType: "complete" },
 );
 
@@ -271,6 +353,15 @@ export const CallToolResultResponse: core.RecordDefinition<CallToolResultRespons
   "CallToolResultResponse",
   readers.hydrateCallToolResultResponse,
   () => object({ id: RequestId, jsonrpc: literal("2.0"), result: union(InputRequiredResult, CallToolResult) }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -297,6 +388,15 @@ export const CancelledNotification: core.RecordDefinition<CancelledNotification>
       method: literal("notifications/cancelled"),
       params: CancelledNotificationParams,
     }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -320,6 +420,15 @@ export const CancelledNotificationParams: core.RecordDefinition<CancelledNotific
   "CancelledNotificationParams",
   readers.hydrateCancelledNotificationParams,
   () => object({ requestId: RequestId }, { _meta: NotificationMetaObject, reason: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -373,6 +482,15 @@ export const ClientCapabilities: core.RecordDefinition<ClientCapabilities> = /* 
         sampling: object({}, { context: JSONObject, tools: JSONObject }),
       },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -440,6 +558,15 @@ export const CompleteRequest: core.RecordDefinition<CompleteRequest> = /* @__PUR
       method: literal("completion/complete"),
       params: CompleteRequestParams,
     }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -480,6 +607,15 @@ export const CompleteRequestParams: core.RecordDefinition<CompleteRequestParams>
       },
       { context: object({}, { arguments: object({}, {}, string) }) },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -513,6 +649,15 @@ export const CompleteResult: core.RecordDefinition<CompleteResult> = /* @__PURE_
       { completion: object({ values: list(string, 100) }, { hasMore: boolean, total: integer() }), resultType: string },
       { _meta: ResultMetaObject },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
   { resultType: "complete" },
 );
 
@@ -536,6 +681,15 @@ export const CompleteResultResponse: core.RecordDefinition<CompleteResultRespons
   "CompleteResultResponse",
   readers.hydrateCompleteResultResponse,
   () => object({ id: RequestId, jsonrpc: literal("2.0"), result: CompleteResult }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -573,6 +727,15 @@ export const CreateMessageRequest: core.RecordDefinition<CreateMessageRequest> =
   "CreateMessageRequest",
   readers.hydrateCreateMessageRequest,
   () => object({ method: literal("sampling/createMessage"), params: CreateMessageRequestParams }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -624,6 +787,15 @@ export const CreateMessageRequestParams: core.RecordDefinition<CreateMessageRequ
         tools: list(Tool),
       },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -673,6 +845,15 @@ export const CreateMessageResult: core.RecordDefinition<CreateMessageResult> = /
       },
       { _meta: MetaObject, stopReason: string },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -712,6 +893,15 @@ export const DiscoverRequest: core.RecordDefinition<DiscoverRequest> = /* @__PUR
   "DiscoverRequest",
   readers.hydrateDiscoverRequest,
   () => object({ id: RequestId, jsonrpc: literal("2.0"), method: literal("server/discover"), params: RequestParams }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -752,6 +942,15 @@ export const DiscoverResult: core.RecordDefinition<DiscoverResult> = /* @__PURE_
       },
       { _meta: ResultMetaObject, instructions: string },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
   { resultType: "complete" },
 );
 
@@ -775,6 +974,15 @@ export const DiscoverResultResponse: core.RecordDefinition<DiscoverResultRespons
   "DiscoverResultResponse",
   readers.hydrateDiscoverResultResponse,
   () => object({ id: RequestId, jsonrpc: literal("2.0"), result: DiscoverResult }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -794,6 +1002,15 @@ export const ElicitRequest: core.RecordDefinition<ElicitRequest> = /* @__PURE__ 
   "ElicitRequest",
   readers.hydrateElicitRequest,
   () => object({ method: literal("elicitation/create"), params: ElicitRequestParams }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -835,6 +1052,15 @@ export const ElicitRequestFormParams: core.RecordDefinition<ElicitRequestFormPar
       },
       { mode: literal("form") },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -873,6 +1099,15 @@ export const ElicitRequestURLParams: core.RecordDefinition<ElicitRequestURLParam
   "ElicitRequestURLParams",
   readers.hydrateElicitRequestURLParams,
   () => object({ message: string, mode: literal("url"), url: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -898,6 +1133,15 @@ export const ElicitResult: core.RecordDefinition<ElicitResult> = /* @__PURE__ */
       { action: literal("accept", "cancel", "decline") },
       { content: object({}, {}, union(list(string), union(string, number(), boolean))) },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -925,6 +1169,15 @@ export const EmbeddedResource: core.RecordDefinition<EmbeddedResource> = /* @__P
       { resource: union(TextResourceContents, BlobResourceContents), type: literal("resource") },
       { _meta: MetaObject, annotations: Annotations },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -971,8 +1224,20 @@ export interface Error extends core.McpRecord<"2026-07-28"> {
  * The `error` member of a failed response; plain data, never thrown.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#error
  */
-export const Error: core.RecordDefinition<Error> = /* @__PURE__ */ record(revision, "Error", readers.hydrateError, () =>
-  object({ code: integer(), message: string }, { data: anything }),
+export const Error: core.RecordDefinition<Error> = /* @__PURE__ */ record(
+  revision,
+  "Error",
+  readers.hydrateError,
+  () => object({ code: integer(), message: string }, { data: anything }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -997,6 +1262,15 @@ export const GetPromptRequest: core.RecordDefinition<GetPromptRequest> = /* @__P
   readers.hydrateGetPromptRequest,
   () =>
     object({ id: RequestId, jsonrpc: literal("2.0"), method: literal("prompts/get"), params: GetPromptRequestParams }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1028,6 +1302,15 @@ export const GetPromptRequestParams: core.RecordDefinition<GetPromptRequestParam
       { _meta: RequestMetaObject, name: string },
       { arguments: object({}, {}, string), inputResponses: InputResponses, requestState: string },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1051,6 +1334,15 @@ export const GetPromptResult: core.RecordDefinition<GetPromptResult> = /* @__PUR
   "GetPromptResult",
   readers.hydrateGetPromptResult,
   () => object({ messages: list(PromptMessage), resultType: string }, { _meta: ResultMetaObject, description: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
   { resultType: "complete" },
 );
 
@@ -1074,6 +1366,15 @@ export const GetPromptResultResponse: core.RecordDefinition<GetPromptResultRespo
   "GetPromptResultResponse",
   readers.hydrateGetPromptResultResponse,
   () => object({ id: RequestId, jsonrpc: literal("2.0"), result: union(InputRequiredResult, GetPromptResult) }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1103,6 +1404,15 @@ export const HeaderMismatchError: core.RecordDefinition<HeaderMismatchError> = /
       { error: object({ code: literal(-32020), message: string }, { data: anything }), jsonrpc: literal("2.0") },
       { id: RequestId },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1123,8 +1433,20 @@ export interface Icon extends core.McpRecord<"2026-07-28"> {
  * A picture that stands for a tool, prompt, resource or implementation.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#icon
  */
-export const Icon: core.RecordDefinition<Icon> = /* @__PURE__ */ record(revision, "Icon", readers.hydrateIcon, () =>
-  object({ src: string }, { mimeType: string, sizes: list(string), theme: literal("dark", "light") }),
+export const Icon: core.RecordDefinition<Icon> = /* @__PURE__ */ record(
+  revision,
+  "Icon",
+  readers.hydrateIcon,
+  () => object({ src: string }, { mimeType: string, sizes: list(string), theme: literal("dark", "light") }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1139,8 +1461,20 @@ export interface Icons extends core.McpRecord<"2026-07-28"> {
  * The `icons` field shared by everything that can have a picture.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema
  */
-export const Icons: core.RecordDefinition<Icons> = /* @__PURE__ */ record(revision, "Icons", readers.hydrateIcons, () =>
-  object({}, { icons: list(Icon) }),
+export const Icons: core.RecordDefinition<Icons> = /* @__PURE__ */ record(
+  revision,
+  "Icons",
+  readers.hydrateIcons,
+  () => object({}, { icons: list(Icon) }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1167,6 +1501,15 @@ export const ImageContent: core.RecordDefinition<ImageContent> = /* @__PURE__ */
   readers.hydrateImageContent,
   () =>
     object({ data: string, mimeType: string, type: literal("image") }, { _meta: MetaObject, annotations: Annotations }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1198,6 +1541,15 @@ export const Implementation: core.RecordDefinition<Implementation> = /* @__PURE_
       { name: string, version: string },
       { description: string, icons: list(Icon), title: string, websiteUrl: string },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1255,6 +1607,15 @@ export const InputRequiredResult: core.RecordDefinition<InputRequiredResult> = /
   "InputRequiredResult",
   readers.hydrateInputRequiredResult,
   () => object({ resultType: string }, { _meta: ResultMetaObject, inputRequests: InputRequests, requestState: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
   { resultType: "input_required" },
 );
 
@@ -1295,6 +1656,15 @@ export const InputResponseRequestParams: core.RecordDefinition<InputResponseRequ
   "InputResponseRequestParams",
   readers.hydrateInputResponseRequestParams,
   () => object({ _meta: RequestMetaObject }, { inputResponses: InputResponses, requestState: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1333,6 +1703,15 @@ export const InternalError: core.RecordDefinition<InternalError> = /* @__PURE__ 
   "InternalError",
   readers.hydrateInternalError,
   () => object({ code: literal(-32603), message: string }, { data: anything }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1355,6 +1734,15 @@ export const InvalidParamsError: core.RecordDefinition<InvalidParamsError> = /* 
   "InvalidParamsError",
   readers.hydrateInvalidParamsError,
   () => object({ code: literal(-32602), message: string }, { data: anything }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1377,6 +1765,15 @@ export const InvalidRequestError: core.RecordDefinition<InvalidRequestError> = /
   "InvalidRequestError",
   readers.hydrateInvalidRequestError,
   () => object({ code: literal(-32600), message: string }, { data: anything }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1431,6 +1828,15 @@ export const JSONRPCErrorResponse: core.RecordDefinition<JSONRPCErrorResponse> =
   "JSONRPCErrorResponse",
   readers.hydrateJSONRPCErrorResponse,
   () => object({ error: Error, jsonrpc: literal("2.0") }, { id: RequestId }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1468,6 +1874,15 @@ export const JSONRPCNotification: core.RecordDefinition<JSONRPCNotification> = /
   "JSONRPCNotification",
   readers.hydrateJSONRPCNotification,
   () => object({ jsonrpc: literal("2.0"), method: string }, { params: object() }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1491,6 +1906,15 @@ export const JSONRPCRequest: core.RecordDefinition<JSONRPCRequest> = /* @__PURE_
   "JSONRPCRequest",
   readers.hydrateJSONRPCRequest,
   () => object({ id: RequestId, jsonrpc: literal("2.0"), method: string }, { params: object() }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1529,6 +1953,15 @@ export const JSONRPCResultResponse: core.RecordDefinition<JSONRPCResultResponse>
   "JSONRPCResultResponse",
   readers.hydrateJSONRPCResultResponse,
   () => object({ id: RequestId, jsonrpc: literal("2.0"), result: Result }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1575,6 +2008,15 @@ export const LegacyTitledEnumSchema: core.RecordDefinition<LegacyTitledEnumSchem
       { enum: list(string), type: literal("string") },
       { default: string, description: string, enumNames: list(string), title: string },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1599,6 +2041,15 @@ export const ListPromptsRequest: core.RecordDefinition<ListPromptsRequest> = /* 
   readers.hydrateListPromptsRequest,
   () =>
     object({ id: RequestId, jsonrpc: literal("2.0"), method: literal("prompts/list"), params: PaginatedRequestParams }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1631,6 +2082,15 @@ export const ListPromptsResult: core.RecordDefinition<ListPromptsResult> = /* @_
       { cacheScope: literal("private", "public"), prompts: list(Prompt), resultType: string, ttlMs: integer(0) },
       { _meta: ResultMetaObject, nextCursor: string },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
   { resultType: "complete" },
 );
 
@@ -1654,6 +2114,15 @@ export const ListPromptsResultResponse: core.RecordDefinition<ListPromptsResultR
   "ListPromptsResultResponse",
   readers.hydrateListPromptsResultResponse,
   () => object({ id: RequestId, jsonrpc: literal("2.0"), result: ListPromptsResult }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1683,6 +2152,15 @@ export const ListResourceTemplatesRequest: core.RecordDefinition<ListResourceTem
       method: literal("resources/templates/list"),
       params: PaginatedRequestParams,
     }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1720,6 +2198,15 @@ export const ListResourceTemplatesResult: core.RecordDefinition<ListResourceTemp
       },
       { _meta: ResultMetaObject, nextCursor: string },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
   { resultType: "complete" },
 );
 
@@ -1744,6 +2231,15 @@ export const ListResourceTemplatesResultResponse: core.RecordDefinition<ListReso
     "ListResourceTemplatesResultResponse",
     readers.hydrateListResourceTemplatesResultResponse,
     () => object({ id: RequestId, jsonrpc: literal("2.0"), result: ListResourceTemplatesResult }),
+    class {
+      readonly #source: core.Container;
+      constructor(source: core.Container, pass: core.Pass) {
+        this.#source = admit(source, pass);
+      }
+      static sourceOf(record: object): core.Container | false {
+        return #source in record && record.#source;
+      }
+    },
   );
 
 /**
@@ -1773,6 +2269,15 @@ export const ListResourcesRequest: core.RecordDefinition<ListResourcesRequest> =
       method: literal("resources/list"),
       params: PaginatedRequestParams,
     }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1805,6 +2310,15 @@ export const ListResourcesResult: core.RecordDefinition<ListResourcesResult> = /
       { cacheScope: literal("private", "public"), resources: list(Resource), resultType: string, ttlMs: integer(0) },
       { _meta: ResultMetaObject, nextCursor: string },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
   { resultType: "complete" },
 );
 
@@ -1828,6 +2342,15 @@ export const ListResourcesResultResponse: core.RecordDefinition<ListResourcesRes
   "ListResourcesResultResponse",
   readers.hydrateListResourcesResultResponse,
   () => object({ id: RequestId, jsonrpc: literal("2.0"), result: ListResourcesResult }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1852,6 +2375,15 @@ export const ListRootsRequest: core.RecordDefinition<ListRootsRequest> = /* @__P
   "ListRootsRequest",
   readers.hydrateListRootsRequest,
   () => object({ method: literal("roots/list") }, { params: object({}, { _meta: MetaObject }) }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1872,6 +2404,15 @@ export const ListRootsResult: core.RecordDefinition<ListRootsResult> = /* @__PUR
   "ListRootsResult",
   readers.hydrateListRootsResult,
   () => object({ roots: list(Root) }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1896,6 +2437,15 @@ export const ListToolsRequest: core.RecordDefinition<ListToolsRequest> = /* @__P
   readers.hydrateListToolsRequest,
   () =>
     object({ id: RequestId, jsonrpc: literal("2.0"), method: literal("tools/list"), params: PaginatedRequestParams }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -1928,6 +2478,15 @@ export const ListToolsResult: core.RecordDefinition<ListToolsResult> = /* @__PUR
       { cacheScope: literal("private", "public"), resultType: string, tools: list(Tool), ttlMs: integer(0) },
       { _meta: ResultMetaObject, nextCursor: string },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
   { resultType: "complete" },
 );
 
@@ -1951,6 +2510,15 @@ export const ListToolsResultResponse: core.RecordDefinition<ListToolsResultRespo
   "ListToolsResultResponse",
   readers.hydrateListToolsResultResponse,
   () => object({ id: RequestId, jsonrpc: literal("2.0"), result: ListToolsResult }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2016,6 +2584,15 @@ export const LoggingMessageNotification: core.RecordDefinition<LoggingMessageNot
       method: literal("notifications/message"),
       params: LoggingMessageNotificationParams,
     }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2043,6 +2620,15 @@ export const LoggingMessageNotificationParams: core.RecordDefinition<LoggingMess
     "LoggingMessageNotificationParams",
     readers.hydrateLoggingMessageNotificationParams,
     () => object({ data: anything, level: LoggingLevel }, { _meta: NotificationMetaObject, logger: string }),
+    class {
+      readonly #source: core.Container;
+      constructor(source: core.Container, pass: core.Pass) {
+        this.#source = admit(source, pass);
+      }
+      static sourceOf(record: object): core.Container | false {
+        return #source in record && record.#source;
+      }
+    },
   );
 
 /**
@@ -2081,6 +2667,15 @@ export const MethodNotFoundError: core.RecordDefinition<MethodNotFoundError> = /
   "MethodNotFoundError",
   readers.hydrateMethodNotFoundError,
   () => object({ code: literal(-32601), message: string }, { data: anything }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2122,6 +2717,15 @@ export const MissingRequiredClientCapabilityError: core.RecordDefinition<Missing
         },
         { id: RequestId },
       ),
+    class {
+      readonly #source: core.Container;
+      constructor(source: core.Container, pass: core.Pass) {
+        this.#source = admit(source, pass);
+      }
+      static sourceOf(record: object): core.Container | false {
+        return #source in record && record.#source;
+      }
+    },
   );
 
 /**
@@ -2143,6 +2747,15 @@ export const ModelHint: core.RecordDefinition<ModelHint> = /* @__PURE__ */ recor
   "ModelHint",
   readers.hydrateModelHint,
   () => object({}, { name: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2179,6 +2792,15 @@ export const ModelPreferences: core.RecordDefinition<ModelPreferences> = /* @__P
         speedPriority: number(0, 1),
       },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2214,6 +2836,15 @@ export const Notification: core.RecordDefinition<Notification> = /* @__PURE__ */
   "Notification",
   readers.hydrateNotification,
   () => object({ method: string }, { params: object() }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2233,6 +2864,15 @@ export const NotificationMetaObject: core.RecordDefinition<NotificationMetaObjec
   "NotificationMetaObject",
   readers.hydrateNotificationMetaObject,
   () => object({}, { "io.modelcontextprotocol/subscriptionId": RequestId }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2252,6 +2892,15 @@ export const NotificationParams: core.RecordDefinition<NotificationParams> = /* 
   "NotificationParams",
   readers.hydrateNotificationParams,
   () => object({}, { _meta: NotificationMetaObject }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2283,6 +2932,15 @@ export const NumberSchema: core.RecordDefinition<NumberSchema> = /* @__PURE__ */
       { type: literal("integer", "number") },
       { default: number(), description: string, maximum: number(), minimum: number(), title: string },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2306,6 +2964,15 @@ export const PaginatedRequest: core.RecordDefinition<PaginatedRequest> = /* @__P
   "PaginatedRequest",
   readers.hydratePaginatedRequest,
   () => object({ id: RequestId, jsonrpc: literal("2.0"), method: string, params: PaginatedRequestParams }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2327,6 +2994,15 @@ export const PaginatedRequestParams: core.RecordDefinition<PaginatedRequestParam
   "PaginatedRequestParams",
   readers.hydratePaginatedRequestParams,
   () => object({ _meta: RequestMetaObject }, { cursor: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2350,6 +3026,15 @@ export const PaginatedResult: core.RecordDefinition<PaginatedResult> = /* @__PUR
   "PaginatedResult",
   readers.hydratePaginatedResult,
   () => object({ resultType: string }, { _meta: ResultMetaObject, nextCursor: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
   { resultType: "complete" },
 );
 
@@ -2373,6 +3058,15 @@ export const ParseError: core.RecordDefinition<ParseError> = /* @__PURE__ */ rec
   "ParseError",
   readers.hydrateParseError,
   () => object({ code: literal(-32700), message: string }, { data: anything }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2429,6 +3123,15 @@ export const ProgressNotification: core.RecordDefinition<ProgressNotification> =
   readers.hydrateProgressNotification,
   () =>
     object({ jsonrpc: literal("2.0"), method: literal("notifications/progress"), params: ProgressNotificationParams }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2460,6 +3163,15 @@ export const ProgressNotificationParams: core.RecordDefinition<ProgressNotificat
       { progress: number(), progressToken: ProgressToken },
       { _meta: NotificationMetaObject, message: string, total: number() },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2508,6 +3220,15 @@ export const Prompt: core.RecordDefinition<Prompt> = /* @__PURE__ */ record(
       { name: string },
       { _meta: MetaObject, arguments: list(PromptArgument), description: string, icons: list(Icon), title: string },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2532,6 +3253,15 @@ export const PromptArgument: core.RecordDefinition<PromptArgument> = /* @__PURE_
   "PromptArgument",
   readers.hydratePromptArgument,
   () => object({ name: string }, { description: string, required: boolean, title: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2549,11 +3279,24 @@ export interface PromptListChangedNotification extends core.McpRecord<"2026-07-2
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#promptlistchangednotification
  */
 export const PromptListChangedNotification: core.RecordDefinition<PromptListChangedNotification> =
-  /* @__PURE__ */ record(revision, "PromptListChangedNotification", readers.hydratePromptListChangedNotification, () =>
-    object(
-      { jsonrpc: literal("2.0"), method: literal("notifications/prompts/list_changed") },
-      { params: NotificationParams },
-    ),
+  /* @__PURE__ */ record(
+    revision,
+    "PromptListChangedNotification",
+    readers.hydratePromptListChangedNotification,
+    () =>
+      object(
+        { jsonrpc: literal("2.0"), method: literal("notifications/prompts/list_changed") },
+        { params: NotificationParams },
+      ),
+    class {
+      readonly #source: core.Container;
+      constructor(source: core.Container, pass: core.Pass) {
+        this.#source = admit(source, pass);
+      }
+      static sourceOf(record: object): core.Container | false {
+        return #source in record && record.#source;
+      }
+    },
   );
 
 /**
@@ -2573,6 +3316,15 @@ export const PromptMessage: core.RecordDefinition<PromptMessage> = /* @__PURE__ 
   "PromptMessage",
   readers.hydratePromptMessage,
   () => object({ content: ContentBlock, role: Role }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2595,6 +3347,15 @@ export const PromptReference: core.RecordDefinition<PromptReference> = /* @__PUR
   "PromptReference",
   readers.hydratePromptReference,
   () => object({ name: string, type: literal("ref/prompt") }, { title: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2624,6 +3385,15 @@ export const ReadResourceRequest: core.RecordDefinition<ReadResourceRequest> = /
       method: literal("resources/read"),
       params: ReadResourceRequestParams,
     }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2649,6 +3419,15 @@ export const ReadResourceRequestParams: core.RecordDefinition<ReadResourceReques
   "ReadResourceRequestParams",
   readers.hydrateReadResourceRequestParams,
   () => object({ _meta: RequestMetaObject, uri: string }, { inputResponses: InputResponses, requestState: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2685,6 +3464,15 @@ export const ReadResourceResult: core.RecordDefinition<ReadResourceResult> = /* 
       },
       { _meta: ResultMetaObject },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
   { resultType: "complete" },
 );
 
@@ -2708,6 +3496,15 @@ export const ReadResourceResultResponse: core.RecordDefinition<ReadResourceResul
   "ReadResourceResultResponse",
   readers.hydrateReadResourceResultResponse,
   () => object({ id: RequestId, jsonrpc: literal("2.0"), result: union(InputRequiredResult, ReadResourceResult) }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2727,6 +3524,15 @@ export const Request: core.RecordDefinition<Request> = /* @__PURE__ */ record(
   "Request",
   readers.hydrateRequest,
   () => object({ method: string }, { params: object() }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2784,6 +3590,15 @@ export const RequestMetaObject: core.RecordDefinition<RequestMetaObject> = /* @_
         progressToken: ProgressToken,
       },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2803,6 +3618,15 @@ export const RequestParams: core.RecordDefinition<RequestParams> = /* @__PURE__ 
   "RequestParams",
   readers.hydrateRequestParams,
   () => object({ _meta: RequestMetaObject }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2848,6 +3672,15 @@ export const Resource: core.RecordDefinition<Resource> = /* @__PURE__ */ record(
         title: string,
       },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2869,6 +3702,15 @@ export const ResourceContents: core.RecordDefinition<ResourceContents> = /* @__P
   "ResourceContents",
   readers.hydrateResourceContents,
   () => object({ uri: string }, { _meta: MetaObject, mimeType: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2915,6 +3757,15 @@ export const ResourceLink: core.RecordDefinition<ResourceLink> = /* @__PURE__ */
         title: string,
       },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -2941,6 +3792,15 @@ export const ResourceListChangedNotification: core.RecordDefinition<ResourceList
         { jsonrpc: literal("2.0"), method: literal("notifications/resources/list_changed") },
         { params: NotificationParams },
       ),
+    class {
+      readonly #source: core.Container;
+      constructor(source: core.Container, pass: core.Pass) {
+        this.#source = admit(source, pass);
+      }
+      static sourceOf(record: object): core.Container | false {
+        return #source in record && record.#source;
+      }
+    },
   );
 
 /**
@@ -2962,6 +3822,15 @@ export const ResourceRequestParams: core.RecordDefinition<ResourceRequestParams>
   "ResourceRequestParams",
   readers.hydrateResourceRequestParams,
   () => object({ _meta: RequestMetaObject, uri: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3006,6 +3875,15 @@ export const ResourceTemplate: core.RecordDefinition<ResourceTemplate> = /* @__P
         title: string,
       },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3026,6 +3904,15 @@ export const ResourceTemplateReference: core.RecordDefinition<ResourceTemplateRe
   "ResourceTemplateReference",
   readers.hydrateResourceTemplateReference,
   () => object({ type: literal("ref/resource"), uri: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3052,6 +3939,15 @@ export const ResourceUpdatedNotification: core.RecordDefinition<ResourceUpdatedN
       method: literal("notifications/resources/updated"),
       params: ResourceUpdatedNotificationParams,
     }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3074,6 +3970,15 @@ export const ResourceUpdatedNotificationParams: core.RecordDefinition<ResourceUp
     "ResourceUpdatedNotificationParams",
     readers.hydrateResourceUpdatedNotificationParams,
     () => object({ uri: string }, { _meta: NotificationMetaObject }),
+    class {
+      readonly #source: core.Container;
+      constructor(source: core.Container, pass: core.Pass) {
+        this.#source = admit(source, pass);
+      }
+      static sourceOf(record: object): core.Container | false {
+        return #source in record && record.#source;
+      }
+    },
   );
 
 /**
@@ -3095,6 +4000,15 @@ export const Result: core.RecordDefinition<Result> = /* @__PURE__ */ record(
   "Result",
   readers.hydrateResult,
   () => object({ resultType: string }, { _meta: ResultMetaObject }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
   { resultType: "complete" },
 );
 
@@ -3115,6 +4029,15 @@ export const ResultMetaObject: core.RecordDefinition<ResultMetaObject> = /* @__P
   "ResultMetaObject",
   readers.hydrateResultMetaObject,
   () => object({}, { "io.modelcontextprotocol/serverInfo": Implementation }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3166,8 +4089,20 @@ export interface Root extends core.McpRecord<"2026-07-28"> {
  * @deprecated Roots are on their way out; pass locations as tool arguments or configuration.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#root
  */
-export const Root: core.RecordDefinition<Root> = /* @__PURE__ */ record(revision, "Root", readers.hydrateRoot, () =>
-  object({ uri: string }, { _meta: MetaObject, name: string }),
+export const Root: core.RecordDefinition<Root> = /* @__PURE__ */ record(
+  revision,
+  "Root",
+  readers.hydrateRoot,
+  () => object({ uri: string }, { _meta: MetaObject, name: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3212,6 +4147,15 @@ export const SamplingMessage: core.RecordDefinition<SamplingMessage> = /* @__PUR
       },
       { _meta: MetaObject },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3288,6 +4232,15 @@ export const ServerCapabilities: core.RecordDefinition<ServerCapabilities> = /* 
         tools: object({}, { listChanged: boolean }),
       },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3419,6 +4372,15 @@ export const StringSchema: core.RecordDefinition<StringSchema> = /* @__PURE__ */
         title: string,
       },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3453,6 +4415,15 @@ export const SubscriptionFilter: core.RecordDefinition<SubscriptionFilter> = /* 
         toolsListChanged: boolean,
       },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3480,6 +4451,15 @@ export const SubscriptionsAcknowledgedNotification: core.RecordDefinition<Subscr
         method: literal("notifications/subscriptions/acknowledged"),
         params: SubscriptionsAcknowledgedNotificationParams,
       }),
+    class {
+      readonly #source: core.Container;
+      constructor(source: core.Container, pass: core.Pass) {
+        this.#source = admit(source, pass);
+      }
+      static sourceOf(record: object): core.Container | false {
+        return #source in record && record.#source;
+      }
+    },
   );
 
 /**
@@ -3502,6 +4482,15 @@ export const SubscriptionsAcknowledgedNotificationParams: core.RecordDefinition<
     "SubscriptionsAcknowledgedNotificationParams",
     readers.hydrateSubscriptionsAcknowledgedNotificationParams,
     () => object({ notifications: SubscriptionFilter }, { _meta: NotificationMetaObject }),
+    class {
+      readonly #source: core.Container;
+      constructor(source: core.Container, pass: core.Pass) {
+        this.#source = admit(source, pass);
+      }
+      static sourceOf(record: object): core.Container | false {
+        return #source in record && record.#source;
+      }
+    },
   );
 
 /**
@@ -3531,6 +4520,15 @@ export const SubscriptionsListenRequest: core.RecordDefinition<SubscriptionsList
       method: literal("subscriptions/listen"),
       params: SubscriptionsListenRequestParams,
     }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3553,6 +4551,15 @@ export const SubscriptionsListenRequestParams: core.RecordDefinition<Subscriptio
     "SubscriptionsListenRequestParams",
     readers.hydrateSubscriptionsListenRequestParams,
     () => object({ _meta: RequestMetaObject, notifications: SubscriptionFilter }),
+    class {
+      readonly #source: core.Container;
+      constructor(source: core.Container, pass: core.Pass) {
+        this.#source = admit(source, pass);
+      }
+      static sourceOf(record: object): core.Container | false {
+        return #source in record && record.#source;
+      }
+    },
   );
 
 /**
@@ -3574,6 +4581,15 @@ export const SubscriptionsListenResult: core.RecordDefinition<SubscriptionsListe
   "SubscriptionsListenResult",
   readers.hydrateSubscriptionsListenResult,
   () => object({ _meta: SubscriptionsListenResultMetaObject, resultType: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
   { resultType: "complete" },
 );
 
@@ -3601,6 +4617,15 @@ export const SubscriptionsListenResultMetaObject: core.RecordDefinition<Subscrip
         { "io.modelcontextprotocol/subscriptionId": RequestId },
         { "io.modelcontextprotocol/serverInfo": Implementation },
       ),
+    class {
+      readonly #source: core.Container;
+      constructor(source: core.Container, pass: core.Pass) {
+        this.#source = admit(source, pass);
+      }
+      static sourceOf(record: object): core.Container | false {
+        return #source in record && record.#source;
+      }
+    },
   );
 
 /**
@@ -3624,6 +4649,15 @@ export const SubscriptionsListenResultResponse: core.RecordDefinition<Subscripti
     "SubscriptionsListenResultResponse",
     readers.hydrateSubscriptionsListenResultResponse,
     () => object({ id: RequestId, jsonrpc: literal("2.0"), result: SubscriptionsListenResult }),
+    class {
+      readonly #source: core.Container;
+      constructor(source: core.Container, pass: core.Pass) {
+        this.#source = admit(source, pass);
+      }
+      static sourceOf(record: object): core.Container | false {
+        return #source in record && record.#source;
+      }
+    },
   );
 
 /**
@@ -3647,6 +4681,15 @@ export const TextContent: core.RecordDefinition<TextContent> = /* @__PURE__ */ r
   "TextContent",
   readers.hydrateTextContent,
   () => object({ text: string, type: literal("text") }, { _meta: MetaObject, annotations: Annotations }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3669,6 +4712,15 @@ export const TextResourceContents: core.RecordDefinition<TextResourceContents> =
   "TextResourceContents",
   readers.hydrateTextResourceContents,
   () => object({ text: string, uri: string }, { _meta: MetaObject, mimeType: string }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3708,6 +4760,15 @@ export const TitledMultiSelectEnumSchema: core.RecordDefinition<TitledMultiSelec
       { items: object({ anyOf: list(object({ const: string, title: string })) }), type: literal("array") },
       { default: list(string), description: string, maxItems: integer(), minItems: integer(), title: string },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3741,6 +4802,15 @@ export const TitledSingleSelectEnumSchema: core.RecordDefinition<TitledSingleSel
       { oneOf: list(object({ const: string, title: string })), type: literal("string") },
       { default: string, description: string, title: string },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3776,18 +4846,31 @@ export interface Tool extends core.McpRecord<"2026-07-28"> {
  * A listed function of a server, which `tools/call` runs.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#tool
  */
-export const Tool: core.RecordDefinition<Tool> = /* @__PURE__ */ record(revision, "Tool", readers.hydrateTool, () =>
-  object(
-    { inputSchema: object({ type: literal("object") }, { $schema: string }), name: string },
-    {
-      _meta: MetaObject,
-      annotations: ToolAnnotations,
-      description: string,
-      icons: list(Icon),
-      outputSchema: object({}, { $schema: string }),
-      title: string,
-    },
-  ),
+export const Tool: core.RecordDefinition<Tool> = /* @__PURE__ */ record(
+  revision,
+  "Tool",
+  readers.hydrateTool,
+  () =>
+    object(
+      { inputSchema: object({ type: literal("object") }, { $schema: string }), name: string },
+      {
+        _meta: MetaObject,
+        annotations: ToolAnnotations,
+        description: string,
+        icons: list(Icon),
+        outputSchema: object({}, { $schema: string }),
+        title: string,
+      },
+    ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3825,6 +4908,15 @@ export const ToolAnnotations: core.RecordDefinition<ToolAnnotations> = /* @__PUR
         title: string,
       },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3846,6 +4938,15 @@ export const ToolChoice: core.RecordDefinition<ToolChoice> = /* @__PURE__ */ rec
   "ToolChoice",
   readers.hydrateToolChoice,
   () => object({}, { mode: literal("auto", "none", "required") }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3871,6 +4972,15 @@ export const ToolListChangedNotification: core.RecordDefinition<ToolListChangedN
       { jsonrpc: literal("2.0"), method: literal("notifications/tools/list_changed") },
       { params: NotificationParams },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3905,6 +5015,15 @@ export const ToolResultContent: core.RecordDefinition<ToolResultContent> = /* @_
       { content: list(ContentBlock), toolUseId: string, type: literal("tool_result") },
       { _meta: MetaObject, isError: boolean, structuredContent: anything },
     ),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3933,6 +5052,15 @@ export const ToolUseContent: core.RecordDefinition<ToolUseContent> = /* @__PURE_
   "ToolUseContent",
   readers.hydrateToolUseContent,
   () => object({ id: string, input: object(), name: string, type: literal("tool_use") }, { _meta: MetaObject }),
+  class {
+    readonly #source: core.Container;
+    constructor(source: core.Container, pass: core.Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(record: object): core.Container | false {
+      return #source in record && record.#source;
+    }
+  },
 );
 
 /**
@@ -3976,6 +5104,15 @@ export const UnsupportedProtocolVersionError: core.RecordDefinition<UnsupportedP
         },
         { id: RequestId },
       ),
+    class {
+      readonly #source: core.Container;
+      constructor(source: core.Container, pass: core.Pass) {
+        this.#source = admit(source, pass);
+      }
+      static sourceOf(record: object): core.Container | false {
+        return #source in record && record.#source;
+      }
+    },
   );
 
 /**
@@ -4003,11 +5140,24 @@ export interface UntitledMultiSelectEnumSchema extends core.McpRecord<"2026-07-2
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#untitledmultiselectenumschema
  */
 export const UntitledMultiSelectEnumSchema: core.RecordDefinition<UntitledMultiSelectEnumSchema> =
-  /* @__PURE__ */ record(revision, "UntitledMultiSelectEnumSchema", readers.hydrateUntitledMultiSelectEnumSchema, () =>
-    object(
-      { items: object({ enum: list(string), type: literal("string") }), type: literal("array") },
-      { default: list(string), description: string, maxItems: integer(), minItems: integer(), title: string },
-    ),
+  /* @__PURE__ */ record(
+    revision,
+    "UntitledMultiSelectEnumSchema",
+    readers.hydrateUntitledMultiSelectEnumSchema,
+    () =>
+      object(
+        { items: object({ enum: list(string), type: literal("string") }), type: literal("array") },
+        { default: list(string), description: string, maxItems: integer(), minItems: integer(), title: string },
+      ),
+    class {
+      readonly #source: core.Container;
+      constructor(source: core.Container, pass: core.Pass) {
+        this.#source = admit(source, pass);
+      }
+      static sourceOf(record: object): core.Container | false {
+        return #source in record && record.#source;
+      }
+    },
   );
 
 /**
@@ -4034,6 +5184,15 @@ export const UntitledSingleSelectEnumSchema: core.RecordDefinition<UntitledSingl
     readers.hydrateUntitledSingleSelectEnumSchema,
     () =>
       object({ enum: list(string), type: literal("string") }, { default: string, description: string, title: string }),
+    class {
+      readonly #source: core.Container;
+      constructor(source: core.Container, pass: core.Pass) {
+        this.#source = admit(source, pass);
+      }
+      static sourceOf(record: object): core.Container | false {
+        return #source in record && record.#source;
+      }
+    },
   );
 
 /**

@@ -19,7 +19,7 @@ export {
   UnknownFieldError,
   UnsupportedRevisionError,
   ValidationError,
-} from "@mcp-schema/core";
+} from "@mcp-schema/core/codegen";
 export * from "./catalog.js";
 export * from "./definitions.js";
 export { Error as JSONRPCErrorObject } from "./definitions.js";

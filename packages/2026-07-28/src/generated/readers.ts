@@ -28,15 +28,15 @@ export function hydrateAnnotations(input: unknown, room: number, pass: Pass): un
       case "audience":
         value = readList(value, room, pass, hydrateRole);
         if (value === undefined) return;
-        if (out) out.audience = value;
+        if (out) out[key] = value;
         break;
       case "lastModified":
         if (!(typeof value === "string")) return;
-        if (out) out.lastModified = value;
+        if (out) out[key] = value;
         break;
       case "priority":
         if (!(readNumber(value, room, pass) !== undefined && (value as number) >= 0 && (value as number) <= 1)) return;
-        if (out) out.priority = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -56,26 +56,26 @@ export function hydrateAudioContent(input: unknown, room: number, pass: Pass): u
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "annotations":
         value = hydrateAnnotations(value, room, pass);
         if (value === undefined) return;
-        if (out) out.annotations = value;
+        if (out) out[key] = value;
         break;
       case "data":
         if (!(typeof value === "string")) return;
-        if (out) out.data = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "mimeType":
         if (!(typeof value === "string")) return;
-        if (out) out.mimeType = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "type":
         if (!(value === "audio")) return;
-        if (out) out.type = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -95,12 +95,12 @@ export function hydrateBaseMetadata(input: unknown, room: number, pass: Pass): u
     switch (key) {
       case "name":
         if (!(typeof value === "string")) return;
-        if (out) out.name = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "title":
         if (!(typeof value === "string")) return;
-        if (out) out.title = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -120,20 +120,20 @@ export function hydrateBlobResourceContents(input: unknown, room: number, pass: 
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "blob":
         if (!(typeof value === "string")) return;
-        if (out) out.blob = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "mimeType":
         if (!(typeof value === "string")) return;
-        if (out) out.mimeType = value;
+        if (out) out[key] = value;
         break;
       case "uri":
         if (!(typeof value === "string")) return;
-        if (out) out.uri = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -153,19 +153,19 @@ export function hydrateBooleanSchema(input: unknown, room: number, pass: Pass): 
     switch (key) {
       case "default":
         if (!(typeof value === "boolean")) return;
-        if (out) out.default = value;
+        if (out) out[key] = value;
         break;
       case "description":
         if (!(typeof value === "string")) return;
-        if (out) out.description = value;
+        if (out) out[key] = value;
         break;
       case "title":
         if (!(typeof value === "string")) return;
-        if (out) out.title = value;
+        if (out) out[key] = value;
         break;
       case "type":
         if (!(value === "boolean")) return;
-        if (out) out.type = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -186,21 +186,21 @@ export function hydrateCacheableResult(input: unknown, room: number, pass: Pass)
       case "_meta":
         value = hydrateResultMetaObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "cacheScope":
         if (!(value === "private" || value === "public")) return;
-        if (out) out.cacheScope = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "resultType":
         if (!(typeof value === "string")) return;
-        if (out) out.resultType = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "ttlMs":
         if (!(Number.isSafeInteger(value) && (value as number) >= 0)) return;
-        if (out) out.ttlMs = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -220,23 +220,23 @@ export function hydrateCallToolRequest(input: unknown, room: number, pass: Pass)
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "tools/call")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateCallToolRequestParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -257,27 +257,27 @@ export function hydrateCallToolRequestParams(input: unknown, room: number, pass:
       case "_meta":
         value = hydrateRequestMetaObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "arguments":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out.arguments = value;
+        if (out) out[key] = value;
         break;
       case "inputResponses":
         value = hydrateInputResponses(value, room, pass);
         if (value === undefined) return;
-        if (out) out.inputResponses = value;
+        if (out) out[key] = value;
         break;
       case "name":
         if (!(typeof value === "string")) return;
-        if (out) out.name = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "requestState":
         if (!(typeof value === "string")) return;
-        if (out) out.requestState = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -297,27 +297,27 @@ export function hydrateCallToolResult(input: unknown, room: number, pass: Pass):
       case "_meta":
         value = hydrateResultMetaObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "content":
         value = readList(value, room, pass, hydrateContentBlock);
         if (value === undefined) return;
-        if (out) out.content = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "isError":
         if (!(typeof value === "boolean")) return;
-        if (out) out.isError = value;
+        if (out) out[key] = value;
         break;
       case "resultType":
         if (!(typeof value === "string")) return;
-        if (out) out.resultType = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "structuredContent":
         value = readAny(value, room, pass);
         if (value === undefined) return;
-        if (out) out.structuredContent = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -340,18 +340,18 @@ export function hydrateCallToolResultResponse(input: unknown, room: number, pass
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "result":
         value = hydrateCallToolResultResponse_Result(value, room, pass);
         if (value === undefined) return;
-        if (out) out.result = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -371,18 +371,18 @@ export function hydrateCancelledNotification(input: unknown, room: number, pass:
     switch (key) {
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "notifications/cancelled")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateCancelledNotificationParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -403,15 +403,15 @@ export function hydrateCancelledNotificationParams(input: unknown, room: number,
       case "_meta":
         value = hydrateNotificationMetaObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "reason":
         if (!(typeof value === "string")) return;
-        if (out) out.reason = value;
+        if (out) out[key] = value;
         break;
       case "requestId":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.requestId = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -475,27 +475,27 @@ export function hydrateClientCapabilities(input: unknown, room: number, pass: Pa
       case "elicitation":
         value = hydrateClientCapabilities_Elicitation(value, room, pass);
         if (value === undefined) return;
-        if (out) out.elicitation = value;
+        if (out) out[key] = value;
         break;
       case "experimental":
         value = readMap(value, room, pass, readObject);
         if (value === undefined) return;
-        if (out) out.experimental = value;
+        if (out) out[key] = value;
         break;
       case "extensions":
         value = readMap(value, room, pass, readObject);
         if (value === undefined) return;
-        if (out) out.extensions = value;
+        if (out) out[key] = value;
         break;
       case "roots":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out.roots = value;
+        if (out) out[key] = value;
         break;
       case "sampling":
         value = hydrateClientCapabilities_Sampling(value, room, pass);
         if (value === undefined) return;
-        if (out) out.sampling = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -540,23 +540,23 @@ export function hydrateCompleteRequest(input: unknown, room: number, pass: Pass)
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "completion/complete")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateCompleteRequestParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -628,24 +628,24 @@ export function hydrateCompleteRequestParams(input: unknown, room: number, pass:
       case "_meta":
         value = hydrateRequestMetaObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "argument":
         value = hydrateCompleteRequestParams_Argument(value, room, pass);
         if (value === undefined) return;
-        if (out) out.argument = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "context":
         value = hydrateCompleteRequestParams_Context(value, room, pass);
         if (value === undefined) return;
-        if (out) out.context = value;
+        if (out) out[key] = value;
         break;
       case "ref":
         value = hydrateCompleteRequestParams_Ref(value, room, pass);
         if (value === undefined) return;
-        if (out) out.ref = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -692,17 +692,17 @@ export function hydrateCompleteResult(input: unknown, room: number, pass: Pass):
       case "_meta":
         value = hydrateResultMetaObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "completion":
         value = hydrateCompleteResult_Completion(value, room, pass);
         if (value === undefined) return;
-        if (out) out.completion = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "resultType":
         if (!(typeof value === "string")) return;
-        if (out) out.resultType = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -722,18 +722,18 @@ export function hydrateCompleteResultResponse(input: unknown, room: number, pass
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "result":
         value = hydrateCompleteResult(value, room, pass);
         if (value === undefined) return;
-        if (out) out.result = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -769,13 +769,13 @@ export function hydrateCreateMessageRequest(input: unknown, room: number, pass: 
     switch (key) {
       case "method":
         if (!(value === "sampling/createMessage")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateCreateMessageRequestParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -795,51 +795,51 @@ export function hydrateCreateMessageRequestParams(input: unknown, room: number, 
     switch (key) {
       case "includeContext":
         if (!(value === "allServers" || value === "none" || value === "thisServer")) return;
-        if (out) out.includeContext = value;
+        if (out) out[key] = value;
         break;
       case "maxTokens":
         if (!Number.isSafeInteger(value)) return;
-        if (out) out.maxTokens = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "messages":
         value = readList(value, room, pass, hydrateSamplingMessage);
         if (value === undefined) return;
-        if (out) out.messages = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "metadata":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out.metadata = value;
+        if (out) out[key] = value;
         break;
       case "modelPreferences":
         value = hydrateModelPreferences(value, room, pass);
         if (value === undefined) return;
-        if (out) out.modelPreferences = value;
+        if (out) out[key] = value;
         break;
       case "stopSequences":
         value = readList(value, room, pass, readString);
         if (value === undefined) return;
-        if (out) out.stopSequences = value;
+        if (out) out[key] = value;
         break;
       case "systemPrompt":
         if (!(typeof value === "string")) return;
-        if (out) out.systemPrompt = value;
+        if (out) out[key] = value;
         break;
       case "temperature":
         if (!(readNumber(value, room, pass) !== undefined)) return;
-        if (out) out.temperature = value;
+        if (out) out[key] = value;
         break;
       case "toolChoice":
         value = hydrateToolChoice(value, room, pass);
         if (value === undefined) return;
-        if (out) out.toolChoice = value;
+        if (out) out[key] = value;
         break;
       case "tools":
         value = readList(value, room, pass, hydrateTool);
         if (value === undefined) return;
-        if (out) out.tools = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -875,27 +875,27 @@ export function hydrateCreateMessageResult(input: unknown, room: number, pass: P
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "content":
         value = hydrateCreateMessageResult_Content(value, room, pass);
         if (value === undefined) return;
-        if (out) out.content = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "model":
         if (!(typeof value === "string")) return;
-        if (out) out.model = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "role":
         if (!(value === "assistant" || value === "user")) return;
-        if (out) out.role = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "stopReason":
         if (!(typeof value === "string")) return;
-        if (out) out.stopReason = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -918,23 +918,23 @@ export function hydrateDiscoverRequest(input: unknown, room: number, pass: Pass)
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "server/discover")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateRequestParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -955,37 +955,37 @@ export function hydrateDiscoverResult(input: unknown, room: number, pass: Pass):
       case "_meta":
         value = hydrateResultMetaObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "cacheScope":
         if (!(value === "private" || value === "public")) return;
-        if (out) out.cacheScope = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "capabilities":
         value = hydrateServerCapabilities(value, room, pass);
         if (value === undefined) return;
-        if (out) out.capabilities = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "instructions":
         if (!(typeof value === "string")) return;
-        if (out) out.instructions = value;
+        if (out) out[key] = value;
         break;
       case "resultType":
         if (!(typeof value === "string")) return;
-        if (out) out.resultType = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "supportedVersions":
         value = readList(value, room, pass, readString);
         if (value === undefined) return;
-        if (out) out.supportedVersions = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "ttlMs":
         if (!(Number.isSafeInteger(value) && (value as number) >= 0)) return;
-        if (out) out.ttlMs = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -1005,18 +1005,18 @@ export function hydrateDiscoverResultResponse(input: unknown, room: number, pass
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "result":
         value = hydrateDiscoverResult(value, room, pass);
         if (value === undefined) return;
-        if (out) out.result = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -1036,13 +1036,13 @@ export function hydrateElicitRequest(input: unknown, room: number, pass: Pass): 
     switch (key) {
       case "method":
         if (!(value === "elicitation/create")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateElicitRequestParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -1066,7 +1066,7 @@ function hydrateElicitRequestFormParams_RequestedSchema(input: unknown, room: nu
       case "properties":
         value = readMap(value, room, pass, hydratePrimitiveSchemaDefinition);
         if (value === undefined) return;
-        if (out) out.properties = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "required":
@@ -1094,17 +1094,17 @@ export function hydrateElicitRequestFormParams(input: unknown, room: number, pas
     switch (key) {
       case "message":
         if (!(typeof value === "string")) return;
-        if (out) out.message = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "mode":
         if (!(value === "form")) return;
-        if (out) out.mode = value;
+        if (out) out[key] = value;
         break;
       case "requestedSchema":
         value = hydrateElicitRequestFormParams_RequestedSchema(value, room, pass);
         if (value === undefined) return;
-        if (out) out.requestedSchema = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -1128,17 +1128,17 @@ export function hydrateElicitRequestURLParams(input: unknown, room: number, pass
     switch (key) {
       case "message":
         if (!(typeof value === "string")) return;
-        if (out) out.message = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "mode":
         if (!(value === "url")) return;
-        if (out) out.mode = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "url":
         if (!(typeof value === "string")) return;
-        if (out) out.url = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -1164,13 +1164,13 @@ export function hydrateElicitResult(input: unknown, room: number, pass: Pass): u
     switch (key) {
       case "action":
         if (!(value === "accept" || value === "cancel" || value === "decline")) return;
-        if (out) out.action = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "content":
         value = readMap(value, room, pass, hydrateElicitResult_Content_Value);
         if (value === undefined) return;
-        if (out) out.content = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -1194,22 +1194,22 @@ export function hydrateEmbeddedResource(input: unknown, room: number, pass: Pass
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "annotations":
         value = hydrateAnnotations(value, room, pass);
         if (value === undefined) return;
-        if (out) out.annotations = value;
+        if (out) out[key] = value;
         break;
       case "resource":
         value = hydrateEmbeddedResource_Resource(value, room, pass);
         if (value === undefined) return;
-        if (out) out.resource = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "type":
         if (!(value === "resource")) return;
-        if (out) out.type = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -1239,17 +1239,17 @@ export function hydrateError(input: unknown, room: number, pass: Pass): unknown 
     switch (key) {
       case "code":
         if (!Number.isSafeInteger(value)) return;
-        if (out) out.code = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "data":
         value = readAny(value, room, pass);
         if (value === undefined) return;
-        if (out) out.data = value;
+        if (out) out[key] = value;
         break;
       case "message":
         if (!(typeof value === "string")) return;
-        if (out) out.message = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -1269,23 +1269,23 @@ export function hydrateGetPromptRequest(input: unknown, room: number, pass: Pass
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "prompts/get")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateGetPromptRequestParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -1306,27 +1306,27 @@ export function hydrateGetPromptRequestParams(input: unknown, room: number, pass
       case "_meta":
         value = hydrateRequestMetaObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "arguments":
         value = readMap(value, room, pass, readString);
         if (value === undefined) return;
-        if (out) out.arguments = value;
+        if (out) out[key] = value;
         break;
       case "inputResponses":
         value = hydrateInputResponses(value, room, pass);
         if (value === undefined) return;
-        if (out) out.inputResponses = value;
+        if (out) out[key] = value;
         break;
       case "name":
         if (!(typeof value === "string")) return;
-        if (out) out.name = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "requestState":
         if (!(typeof value === "string")) return;
-        if (out) out.requestState = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -1346,21 +1346,21 @@ export function hydrateGetPromptResult(input: unknown, room: number, pass: Pass)
       case "_meta":
         value = hydrateResultMetaObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "description":
         if (!(typeof value === "string")) return;
-        if (out) out.description = value;
+        if (out) out[key] = value;
         break;
       case "messages":
         value = readList(value, room, pass, hydratePromptMessage);
         if (value === undefined) return;
-        if (out) out.messages = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "resultType":
         if (!(typeof value === "string")) return;
-        if (out) out.resultType = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -1384,18 +1384,18 @@ export function hydrateGetPromptResultResponse(input: unknown, room: number, pas
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "result":
         value = hydrateGetPromptResultResponse_Result(value, room, pass);
         if (value === undefined) return;
-        if (out) out.result = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -1439,16 +1439,16 @@ export function hydrateHeaderMismatchError(input: unknown, room: number, pass: P
       case "error":
         value = hydrateHeaderMismatchError_Error(value, room, pass);
         if (value === undefined) return;
-        if (out) out.error = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -1468,21 +1468,21 @@ export function hydrateIcon(input: unknown, room: number, pass: Pass): unknown {
     switch (key) {
       case "mimeType":
         if (!(typeof value === "string")) return;
-        if (out) out.mimeType = value;
+        if (out) out[key] = value;
         break;
       case "sizes":
         value = readList(value, room, pass, readString);
         if (value === undefined) return;
-        if (out) out.sizes = value;
+        if (out) out[key] = value;
         break;
       case "src":
         if (!(typeof value === "string")) return;
-        if (out) out.src = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "theme":
         if (!(value === "dark" || value === "light")) return;
-        if (out) out.theme = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -1501,7 +1501,7 @@ export function hydrateIcons(input: unknown, room: number, pass: Pass): unknown 
       case "icons":
         value = readList(value, room, pass, hydrateIcon);
         if (value === undefined) return;
-        if (out) out.icons = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -1521,26 +1521,26 @@ export function hydrateImageContent(input: unknown, room: number, pass: Pass): u
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "annotations":
         value = hydrateAnnotations(value, room, pass);
         if (value === undefined) return;
-        if (out) out.annotations = value;
+        if (out) out[key] = value;
         break;
       case "data":
         if (!(typeof value === "string")) return;
-        if (out) out.data = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "mimeType":
         if (!(typeof value === "string")) return;
-        if (out) out.mimeType = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "type":
         if (!(value === "image")) return;
-        if (out) out.type = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -1560,30 +1560,30 @@ export function hydrateImplementation(input: unknown, room: number, pass: Pass):
     switch (key) {
       case "description":
         if (!(typeof value === "string")) return;
-        if (out) out.description = value;
+        if (out) out[key] = value;
         break;
       case "icons":
         value = readList(value, room, pass, hydrateIcon);
         if (value === undefined) return;
-        if (out) out.icons = value;
+        if (out) out[key] = value;
         break;
       case "name":
         if (!(typeof value === "string")) return;
-        if (out) out.name = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "title":
         if (!(typeof value === "string")) return;
-        if (out) out.title = value;
+        if (out) out[key] = value;
         break;
       case "version":
         if (!(typeof value === "string")) return;
-        if (out) out.version = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "websiteUrl":
         if (!(typeof value === "string")) return;
-        if (out) out.websiteUrl = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -1619,20 +1619,20 @@ export function hydrateInputRequiredResult(input: unknown, room: number, pass: P
       case "_meta":
         value = hydrateResultMetaObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "inputRequests":
         value = hydrateInputRequests(value, room, pass);
         if (value === undefined) return;
-        if (out) out.inputRequests = value;
+        if (out) out[key] = value;
         break;
       case "requestState":
         if (!(typeof value === "string")) return;
-        if (out) out.requestState = value;
+        if (out) out[key] = value;
         break;
       case "resultType":
         if (!(typeof value === "string")) return;
-        if (out) out.resultType = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -1657,17 +1657,17 @@ export function hydrateInputResponseRequestParams(input: unknown, room: number, 
       case "_meta":
         value = hydrateRequestMetaObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "inputResponses":
         value = hydrateInputResponses(value, room, pass);
         if (value === undefined) return;
-        if (out) out.inputResponses = value;
+        if (out) out[key] = value;
         break;
       case "requestState":
         if (!(typeof value === "string")) return;
-        if (out) out.requestState = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -1690,17 +1690,17 @@ export function hydrateInternalError(input: unknown, room: number, pass: Pass): 
     switch (key) {
       case "code":
         if (!(value === -32603)) return;
-        if (out) out.code = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "data":
         value = readAny(value, room, pass);
         if (value === undefined) return;
-        if (out) out.data = value;
+        if (out) out[key] = value;
         break;
       case "message":
         if (!(typeof value === "string")) return;
-        if (out) out.message = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -1720,17 +1720,17 @@ export function hydrateInvalidParamsError(input: unknown, room: number, pass: Pa
     switch (key) {
       case "code":
         if (!(value === -32602)) return;
-        if (out) out.code = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "data":
         value = readAny(value, room, pass);
         if (value === undefined) return;
-        if (out) out.data = value;
+        if (out) out[key] = value;
         break;
       case "message":
         if (!(typeof value === "string")) return;
-        if (out) out.message = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -1750,17 +1750,17 @@ export function hydrateInvalidRequestError(input: unknown, room: number, pass: P
     switch (key) {
       case "code":
         if (!(value === -32600)) return;
-        if (out) out.code = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "data":
         value = readAny(value, room, pass);
         if (value === undefined) return;
-        if (out) out.data = value;
+        if (out) out[key] = value;
         break;
       case "message":
         if (!(typeof value === "string")) return;
-        if (out) out.message = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -1789,16 +1789,16 @@ export function hydrateJSONRPCErrorResponse(input: unknown, room: number, pass: 
       case "error":
         value = hydrateError(value, room, pass);
         if (value === undefined) return;
-        if (out) out.error = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -1827,18 +1827,18 @@ export function hydrateJSONRPCNotification(input: unknown, room: number, pass: P
     switch (key) {
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(typeof value === "string")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -1857,23 +1857,23 @@ export function hydrateJSONRPCRequest(input: unknown, room: number, pass: Pass):
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(typeof value === "string")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -1901,18 +1901,18 @@ export function hydrateJSONRPCResultResponse(
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "result":
         value = readResult(value, room, pass);
         if (value === undefined) return;
-        if (out) out.result = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -1936,30 +1936,30 @@ export function hydrateLegacyTitledEnumSchema(input: unknown, room: number, pass
     switch (key) {
       case "default":
         if (!(typeof value === "string")) return;
-        if (out) out.default = value;
+        if (out) out[key] = value;
         break;
       case "description":
         if (!(typeof value === "string")) return;
-        if (out) out.description = value;
+        if (out) out[key] = value;
         break;
       case "enum":
         value = readList(value, room, pass, readString);
         if (value === undefined) return;
-        if (out) out.enum = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "enumNames":
         value = readList(value, room, pass, readString);
         if (value === undefined) return;
-        if (out) out.enumNames = value;
+        if (out) out[key] = value;
         break;
       case "title":
         if (!(typeof value === "string")) return;
-        if (out) out.title = value;
+        if (out) out[key] = value;
         break;
       case "type":
         if (!(value === "string")) return;
-        if (out) out.type = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -1979,23 +1979,23 @@ export function hydrateListPromptsRequest(input: unknown, room: number, pass: Pa
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "prompts/list")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydratePaginatedRequestParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -2016,31 +2016,31 @@ export function hydrateListPromptsResult(input: unknown, room: number, pass: Pas
       case "_meta":
         value = hydrateResultMetaObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "cacheScope":
         if (!(value === "private" || value === "public")) return;
-        if (out) out.cacheScope = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "nextCursor":
         if (!(typeof value === "string")) return;
-        if (out) out.nextCursor = value;
+        if (out) out[key] = value;
         break;
       case "prompts":
         value = readList(value, room, pass, hydratePrompt);
         if (value === undefined) return;
-        if (out) out.prompts = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "resultType":
         if (!(typeof value === "string")) return;
-        if (out) out.resultType = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "ttlMs":
         if (!(Number.isSafeInteger(value) && (value as number) >= 0)) return;
-        if (out) out.ttlMs = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -2060,18 +2060,18 @@ export function hydrateListPromptsResultResponse(input: unknown, room: number, p
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "result":
         value = hydrateListPromptsResult(value, room, pass);
         if (value === undefined) return;
-        if (out) out.result = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -2091,23 +2091,23 @@ export function hydrateListResourceTemplatesRequest(input: unknown, room: number
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "resources/templates/list")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydratePaginatedRequestParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -2128,31 +2128,31 @@ export function hydrateListResourceTemplatesResult(input: unknown, room: number,
       case "_meta":
         value = hydrateResultMetaObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "cacheScope":
         if (!(value === "private" || value === "public")) return;
-        if (out) out.cacheScope = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "nextCursor":
         if (!(typeof value === "string")) return;
-        if (out) out.nextCursor = value;
+        if (out) out[key] = value;
         break;
       case "resourceTemplates":
         value = readList(value, room, pass, hydrateResourceTemplate);
         if (value === undefined) return;
-        if (out) out.resourceTemplates = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "resultType":
         if (!(typeof value === "string")) return;
-        if (out) out.resultType = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "ttlMs":
         if (!(Number.isSafeInteger(value) && (value as number) >= 0)) return;
-        if (out) out.ttlMs = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -2172,18 +2172,18 @@ export function hydrateListResourceTemplatesResultResponse(input: unknown, room:
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "result":
         value = hydrateListResourceTemplatesResult(value, room, pass);
         if (value === undefined) return;
-        if (out) out.result = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -2203,23 +2203,23 @@ export function hydrateListResourcesRequest(input: unknown, room: number, pass: 
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "resources/list")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydratePaginatedRequestParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -2240,31 +2240,31 @@ export function hydrateListResourcesResult(input: unknown, room: number, pass: P
       case "_meta":
         value = hydrateResultMetaObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "cacheScope":
         if (!(value === "private" || value === "public")) return;
-        if (out) out.cacheScope = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "nextCursor":
         if (!(typeof value === "string")) return;
-        if (out) out.nextCursor = value;
+        if (out) out[key] = value;
         break;
       case "resources":
         value = readList(value, room, pass, hydrateResource);
         if (value === undefined) return;
-        if (out) out.resources = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "resultType":
         if (!(typeof value === "string")) return;
-        if (out) out.resultType = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "ttlMs":
         if (!(Number.isSafeInteger(value) && (value as number) >= 0)) return;
-        if (out) out.ttlMs = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -2284,18 +2284,18 @@ export function hydrateListResourcesResultResponse(input: unknown, room: number,
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "result":
         value = hydrateListResourcesResult(value, room, pass);
         if (value === undefined) return;
-        if (out) out.result = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -2333,13 +2333,13 @@ export function hydrateListRootsRequest(input: unknown, room: number, pass: Pass
     switch (key) {
       case "method":
         if (!(value === "roots/list")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateListRootsRequest_Params(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -2359,7 +2359,7 @@ export function hydrateListRootsResult(input: unknown, room: number, pass: Pass)
       case "roots":
         value = readList(value, room, pass, hydrateRoot);
         if (value === undefined) return;
-        if (out) out.roots = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -2379,23 +2379,23 @@ export function hydrateListToolsRequest(input: unknown, room: number, pass: Pass
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "tools/list")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydratePaginatedRequestParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -2416,31 +2416,31 @@ export function hydrateListToolsResult(input: unknown, room: number, pass: Pass)
       case "_meta":
         value = hydrateResultMetaObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "cacheScope":
         if (!(value === "private" || value === "public")) return;
-        if (out) out.cacheScope = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "nextCursor":
         if (!(typeof value === "string")) return;
-        if (out) out.nextCursor = value;
+        if (out) out[key] = value;
         break;
       case "resultType":
         if (!(typeof value === "string")) return;
-        if (out) out.resultType = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "tools":
         value = readList(value, room, pass, hydrateTool);
         if (value === undefined) return;
-        if (out) out.tools = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "ttlMs":
         if (!(Number.isSafeInteger(value) && (value as number) >= 0)) return;
-        if (out) out.ttlMs = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -2460,18 +2460,18 @@ export function hydrateListToolsResultResponse(input: unknown, room: number, pas
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "result":
         value = hydrateListToolsResult(value, room, pass);
         if (value === undefined) return;
-        if (out) out.result = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -2504,18 +2504,18 @@ export function hydrateLoggingMessageNotification(input: unknown, room: number, 
     switch (key) {
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "notifications/message")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateLoggingMessageNotificationParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -2536,12 +2536,12 @@ export function hydrateLoggingMessageNotificationParams(input: unknown, room: nu
       case "_meta":
         value = hydrateNotificationMetaObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "data":
         value = readAny(value, room, pass);
         if (value === undefined) return;
-        if (out) out.data = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "level":
@@ -2558,12 +2558,12 @@ export function hydrateLoggingMessageNotificationParams(input: unknown, room: nu
           )
         )
           return;
-        if (out) out.level = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "logger":
         if (!(typeof value === "string")) return;
-        if (out) out.logger = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -2586,17 +2586,17 @@ export function hydrateMethodNotFoundError(input: unknown, room: number, pass: P
     switch (key) {
       case "code":
         if (!(value === -32601)) return;
-        if (out) out.code = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "data":
         value = readAny(value, room, pass);
         if (value === undefined) return;
-        if (out) out.data = value;
+        if (out) out[key] = value;
         break;
       case "message":
         if (!(typeof value === "string")) return;
-        if (out) out.message = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -2621,7 +2621,7 @@ function hydrateMissingRequiredClientCapabilityError_Error_Refinement_Data(
       case "requiredCapabilities":
         value = hydrateClientCapabilities(value, room, pass);
         if (value === undefined) return;
-        if (out) out.requiredCapabilities = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -2650,7 +2650,7 @@ function hydrateMissingRequiredClientCapabilityError_Error_Refinement(
       case "data":
         value = hydrateMissingRequiredClientCapabilityError_Error_Refinement_Data(value, room, pass);
         if (value === undefined) return;
-        if (out) out.data = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -2677,16 +2677,16 @@ export function hydrateMissingRequiredClientCapabilityError(input: unknown, room
       case "error":
         value = hydrateMissingRequiredClientCapabilityError_Error(value, room, pass);
         if (value === undefined) return;
-        if (out) out.error = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -2705,7 +2705,7 @@ export function hydrateModelHint(input: unknown, room: number, pass: Pass): unkn
     switch (key) {
       case "name":
         if (!(typeof value === "string")) return;
-        if (out) out.name = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -2723,20 +2723,20 @@ export function hydrateModelPreferences(input: unknown, room: number, pass: Pass
     switch (key) {
       case "costPriority":
         if (!(readNumber(value, room, pass) !== undefined && (value as number) >= 0 && (value as number) <= 1)) return;
-        if (out) out.costPriority = value;
+        if (out) out[key] = value;
         break;
       case "hints":
         value = readList(value, room, pass, hydrateModelHint);
         if (value === undefined) return;
-        if (out) out.hints = value;
+        if (out) out[key] = value;
         break;
       case "intelligencePriority":
         if (!(readNumber(value, room, pass) !== undefined && (value as number) >= 0 && (value as number) <= 1)) return;
-        if (out) out.intelligencePriority = value;
+        if (out) out[key] = value;
         break;
       case "speedPriority":
         if (!(readNumber(value, room, pass) !== undefined && (value as number) >= 0 && (value as number) <= 1)) return;
-        if (out) out.speedPriority = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -2759,13 +2759,13 @@ export function hydrateNotification(input: unknown, room: number, pass: Pass): u
     switch (key) {
       case "method":
         if (!(typeof value === "string")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -2783,7 +2783,7 @@ export function hydrateNotificationMetaObject(input: unknown, room: number, pass
     switch (key) {
       case "io.modelcontextprotocol/subscriptionId":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out["io.modelcontextprotocol/subscriptionId"] = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -2802,7 +2802,7 @@ export function hydrateNotificationParams(input: unknown, room: number, pass: Pa
       case "_meta":
         value = hydrateNotificationMetaObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -2821,27 +2821,27 @@ export function hydrateNumberSchema(input: unknown, room: number, pass: Pass): u
     switch (key) {
       case "default":
         if (!(readNumber(value, room, pass) !== undefined)) return;
-        if (out) out.default = value;
+        if (out) out[key] = value;
         break;
       case "description":
         if (!(typeof value === "string")) return;
-        if (out) out.description = value;
+        if (out) out[key] = value;
         break;
       case "maximum":
         if (!(readNumber(value, room, pass) !== undefined)) return;
-        if (out) out.maximum = value;
+        if (out) out[key] = value;
         break;
       case "minimum":
         if (!(readNumber(value, room, pass) !== undefined)) return;
-        if (out) out.minimum = value;
+        if (out) out[key] = value;
         break;
       case "title":
         if (!(typeof value === "string")) return;
-        if (out) out.title = value;
+        if (out) out[key] = value;
         break;
       case "type":
         if (!(value === "integer" || value === "number")) return;
-        if (out) out.type = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -2861,23 +2861,23 @@ export function hydratePaginatedRequest(input: unknown, room: number, pass: Pass
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(typeof value === "string")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydratePaginatedRequestParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -2898,12 +2898,12 @@ export function hydratePaginatedRequestParams(input: unknown, room: number, pass
       case "_meta":
         value = hydrateRequestMetaObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "cursor":
         if (!(typeof value === "string")) return;
-        if (out) out.cursor = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -2923,15 +2923,15 @@ export function hydratePaginatedResult(input: unknown, room: number, pass: Pass)
       case "_meta":
         value = hydrateResultMetaObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "nextCursor":
         if (!(typeof value === "string")) return;
-        if (out) out.nextCursor = value;
+        if (out) out[key] = value;
         break;
       case "resultType":
         if (!(typeof value === "string")) return;
-        if (out) out.resultType = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -2951,17 +2951,17 @@ export function hydrateParseError(input: unknown, room: number, pass: Pass): unk
     switch (key) {
       case "code":
         if (!(value === -32700)) return;
-        if (out) out.code = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "data":
         value = readAny(value, room, pass);
         if (value === undefined) return;
-        if (out) out.data = value;
+        if (out) out[key] = value;
         break;
       case "message":
         if (!(typeof value === "string")) return;
-        if (out) out.message = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -2994,18 +2994,18 @@ export function hydrateProgressNotification(input: unknown, room: number, pass: 
     switch (key) {
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "notifications/progress")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateProgressNotificationParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -3026,25 +3026,25 @@ export function hydrateProgressNotificationParams(input: unknown, room: number, 
       case "_meta":
         value = hydrateNotificationMetaObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "message":
         if (!(typeof value === "string")) return;
-        if (out) out.message = value;
+        if (out) out[key] = value;
         break;
       case "progress":
         if (!(readNumber(value, room, pass) !== undefined)) return;
-        if (out) out.progress = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "progressToken":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.progressToken = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "total":
         if (!(readNumber(value, room, pass) !== undefined)) return;
-        if (out) out.total = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -3068,30 +3068,30 @@ export function hydratePrompt(input: unknown, room: number, pass: Pass): unknown
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "arguments":
         value = readList(value, room, pass, hydratePromptArgument);
         if (value === undefined) return;
-        if (out) out.arguments = value;
+        if (out) out[key] = value;
         break;
       case "description":
         if (!(typeof value === "string")) return;
-        if (out) out.description = value;
+        if (out) out[key] = value;
         break;
       case "icons":
         value = readList(value, room, pass, hydrateIcon);
         if (value === undefined) return;
-        if (out) out.icons = value;
+        if (out) out[key] = value;
         break;
       case "name":
         if (!(typeof value === "string")) return;
-        if (out) out.name = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "title":
         if (!(typeof value === "string")) return;
-        if (out) out.title = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -3110,20 +3110,20 @@ export function hydratePromptArgument(input: unknown, room: number, pass: Pass):
     switch (key) {
       case "description":
         if (!(typeof value === "string")) return;
-        if (out) out.description = value;
+        if (out) out[key] = value;
         break;
       case "name":
         if (!(typeof value === "string")) return;
-        if (out) out.name = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "required":
         if (!(typeof value === "boolean")) return;
-        if (out) out.required = value;
+        if (out) out[key] = value;
         break;
       case "title":
         if (!(typeof value === "string")) return;
-        if (out) out.title = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -3142,18 +3142,18 @@ export function hydratePromptListChangedNotification(input: unknown, room: numbe
     switch (key) {
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "notifications/prompts/list_changed")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateNotificationParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -3173,12 +3173,12 @@ export function hydratePromptMessage(input: unknown, room: number, pass: Pass): 
       case "content":
         value = hydrateContentBlock(value, room, pass);
         if (value === undefined) return;
-        if (out) out.content = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "role":
         if (!(value === "assistant" || value === "user")) return;
-        if (out) out.role = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -3198,16 +3198,16 @@ export function hydratePromptReference(input: unknown, room: number, pass: Pass)
     switch (key) {
       case "name":
         if (!(typeof value === "string")) return;
-        if (out) out.name = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "title":
         if (!(typeof value === "string")) return;
-        if (out) out.title = value;
+        if (out) out[key] = value;
         break;
       case "type":
         if (!(value === "ref/prompt")) return;
-        if (out) out.type = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -3227,23 +3227,23 @@ export function hydrateReadResourceRequest(input: unknown, room: number, pass: P
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "resources/read")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateReadResourceRequestParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -3264,21 +3264,21 @@ export function hydrateReadResourceRequestParams(input: unknown, room: number, p
       case "_meta":
         value = hydrateRequestMetaObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "inputResponses":
         value = hydrateInputResponses(value, room, pass);
         if (value === undefined) return;
-        if (out) out.inputResponses = value;
+        if (out) out[key] = value;
         break;
       case "requestState":
         if (!(typeof value === "string")) return;
-        if (out) out.requestState = value;
+        if (out) out[key] = value;
         break;
       case "uri":
         if (!(typeof value === "string")) return;
-        if (out) out.uri = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -3299,27 +3299,27 @@ export function hydrateReadResourceResult(input: unknown, room: number, pass: Pa
       case "_meta":
         value = hydrateResultMetaObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "cacheScope":
         if (!(value === "private" || value === "public")) return;
-        if (out) out.cacheScope = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "contents":
         value = readList(value, room, pass, hydrateEmbeddedResource_Resource);
         if (value === undefined) return;
-        if (out) out.contents = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "resultType":
         if (!(typeof value === "string")) return;
-        if (out) out.resultType = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "ttlMs":
         if (!(Number.isSafeInteger(value) && (value as number) >= 0)) return;
-        if (out) out.ttlMs = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -3343,18 +3343,18 @@ export function hydrateReadResourceResultResponse(input: unknown, room: number, 
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "result":
         value = hydrateReadResourceResultResponse_Result(value, room, pass);
         if (value === undefined) return;
-        if (out) out.result = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -3374,13 +3374,13 @@ export function hydrateRequest(input: unknown, room: number, pass: Pass): unknow
     switch (key) {
       case "method":
         if (!(typeof value === "string")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -3404,13 +3404,13 @@ export function hydrateRequestMetaObject(input: unknown, room: number, pass: Pas
       case "io.modelcontextprotocol/clientCapabilities":
         value = hydrateClientCapabilities(value, room, pass);
         if (value === undefined) return;
-        if (out) out["io.modelcontextprotocol/clientCapabilities"] = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "io.modelcontextprotocol/clientInfo":
         value = hydrateImplementation(value, room, pass);
         if (value === undefined) return;
-        if (out) out["io.modelcontextprotocol/clientInfo"] = value;
+        if (out) out[key] = value;
         break;
       case "io.modelcontextprotocol/logLevel":
         if (
@@ -3426,16 +3426,16 @@ export function hydrateRequestMetaObject(input: unknown, room: number, pass: Pas
           )
         )
           return;
-        if (out) out["io.modelcontextprotocol/logLevel"] = value;
+        if (out) out[key] = value;
         break;
       case "io.modelcontextprotocol/protocolVersion":
         if (!(typeof value === "string")) return;
-        if (out) out["io.modelcontextprotocol/protocolVersion"] = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "progressToken":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.progressToken = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -3455,7 +3455,7 @@ export function hydrateRequestParams(input: unknown, room: number, pass: Pass): 
       case "_meta":
         value = hydrateRequestMetaObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -3476,42 +3476,42 @@ export function hydrateResource(input: unknown, room: number, pass: Pass): unkno
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "annotations":
         value = hydrateAnnotations(value, room, pass);
         if (value === undefined) return;
-        if (out) out.annotations = value;
+        if (out) out[key] = value;
         break;
       case "description":
         if (!(typeof value === "string")) return;
-        if (out) out.description = value;
+        if (out) out[key] = value;
         break;
       case "icons":
         value = readList(value, room, pass, hydrateIcon);
         if (value === undefined) return;
-        if (out) out.icons = value;
+        if (out) out[key] = value;
         break;
       case "mimeType":
         if (!(typeof value === "string")) return;
-        if (out) out.mimeType = value;
+        if (out) out[key] = value;
         break;
       case "name":
         if (!(typeof value === "string")) return;
-        if (out) out.name = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "size":
         if (!Number.isSafeInteger(value)) return;
-        if (out) out.size = value;
+        if (out) out[key] = value;
         break;
       case "title":
         if (!(typeof value === "string")) return;
-        if (out) out.title = value;
+        if (out) out[key] = value;
         break;
       case "uri":
         if (!(typeof value === "string")) return;
-        if (out) out.uri = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -3532,15 +3532,15 @@ export function hydrateResourceContents(input: unknown, room: number, pass: Pass
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "mimeType":
         if (!(typeof value === "string")) return;
-        if (out) out.mimeType = value;
+        if (out) out[key] = value;
         break;
       case "uri":
         if (!(typeof value === "string")) return;
-        if (out) out.uri = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -3561,47 +3561,47 @@ export function hydrateResourceLink(input: unknown, room: number, pass: Pass): u
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "annotations":
         value = hydrateAnnotations(value, room, pass);
         if (value === undefined) return;
-        if (out) out.annotations = value;
+        if (out) out[key] = value;
         break;
       case "description":
         if (!(typeof value === "string")) return;
-        if (out) out.description = value;
+        if (out) out[key] = value;
         break;
       case "icons":
         value = readList(value, room, pass, hydrateIcon);
         if (value === undefined) return;
-        if (out) out.icons = value;
+        if (out) out[key] = value;
         break;
       case "mimeType":
         if (!(typeof value === "string")) return;
-        if (out) out.mimeType = value;
+        if (out) out[key] = value;
         break;
       case "name":
         if (!(typeof value === "string")) return;
-        if (out) out.name = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "size":
         if (!Number.isSafeInteger(value)) return;
-        if (out) out.size = value;
+        if (out) out[key] = value;
         break;
       case "title":
         if (!(typeof value === "string")) return;
-        if (out) out.title = value;
+        if (out) out[key] = value;
         break;
       case "type":
         if (!(value === "resource_link")) return;
-        if (out) out.type = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "uri":
         if (!(typeof value === "string")) return;
-        if (out) out.uri = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -3621,18 +3621,18 @@ export function hydrateResourceListChangedNotification(input: unknown, room: num
     switch (key) {
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "notifications/resources/list_changed")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateNotificationParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -3652,12 +3652,12 @@ export function hydrateResourceRequestParams(input: unknown, room: number, pass:
       case "_meta":
         value = hydrateRequestMetaObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "uri":
         if (!(typeof value === "string")) return;
-        if (out) out.uri = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -3678,38 +3678,38 @@ export function hydrateResourceTemplate(input: unknown, room: number, pass: Pass
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "annotations":
         value = hydrateAnnotations(value, room, pass);
         if (value === undefined) return;
-        if (out) out.annotations = value;
+        if (out) out[key] = value;
         break;
       case "description":
         if (!(typeof value === "string")) return;
-        if (out) out.description = value;
+        if (out) out[key] = value;
         break;
       case "icons":
         value = readList(value, room, pass, hydrateIcon);
         if (value === undefined) return;
-        if (out) out.icons = value;
+        if (out) out[key] = value;
         break;
       case "mimeType":
         if (!(typeof value === "string")) return;
-        if (out) out.mimeType = value;
+        if (out) out[key] = value;
         break;
       case "name":
         if (!(typeof value === "string")) return;
-        if (out) out.name = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "title":
         if (!(typeof value === "string")) return;
-        if (out) out.title = value;
+        if (out) out[key] = value;
         break;
       case "uriTemplate":
         if (!(typeof value === "string")) return;
-        if (out) out.uriTemplate = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -3729,12 +3729,12 @@ export function hydrateResourceTemplateReference(input: unknown, room: number, p
     switch (key) {
       case "type":
         if (!(value === "ref/resource")) return;
-        if (out) out.type = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "uri":
         if (!(typeof value === "string")) return;
-        if (out) out.uri = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -3754,18 +3754,18 @@ export function hydrateResourceUpdatedNotification(input: unknown, room: number,
     switch (key) {
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "notifications/resources/updated")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateResourceUpdatedNotificationParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -3786,11 +3786,11 @@ export function hydrateResourceUpdatedNotificationParams(input: unknown, room: n
       case "_meta":
         value = hydrateNotificationMetaObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "uri":
         if (!(typeof value === "string")) return;
-        if (out) out.uri = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -3811,11 +3811,11 @@ export function hydrateResult(input: unknown, room: number, pass: Pass): unknown
       case "_meta":
         value = hydrateResultMetaObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "resultType":
         if (!(typeof value === "string")) return;
-        if (out) out.resultType = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -3835,7 +3835,7 @@ export function hydrateResultMetaObject(input: unknown, room: number, pass: Pass
       case "io.modelcontextprotocol/serverInfo":
         value = hydrateImplementation(value, room, pass);
         if (value === undefined) return;
-        if (out) out["io.modelcontextprotocol/serverInfo"] = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -3863,15 +3863,15 @@ export function hydrateRoot(input: unknown, room: number, pass: Pass): unknown {
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "name":
         if (!(typeof value === "string")) return;
-        if (out) out.name = value;
+        if (out) out[key] = value;
         break;
       case "uri":
         if (!(typeof value === "string")) return;
-        if (out) out.uri = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -3892,17 +3892,17 @@ export function hydrateSamplingMessage(input: unknown, room: number, pass: Pass)
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "content":
         value = hydrateCreateMessageResult_Content(value, room, pass);
         if (value === undefined) return;
-        if (out) out.content = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "role":
         if (!(value === "assistant" || value === "user")) return;
-        if (out) out.role = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -3975,37 +3975,37 @@ export function hydrateServerCapabilities(input: unknown, room: number, pass: Pa
       case "completions":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out.completions = value;
+        if (out) out[key] = value;
         break;
       case "experimental":
         value = readMap(value, room, pass, readObject);
         if (value === undefined) return;
-        if (out) out.experimental = value;
+        if (out) out[key] = value;
         break;
       case "extensions":
         value = readMap(value, room, pass, readObject);
         if (value === undefined) return;
-        if (out) out.extensions = value;
+        if (out) out[key] = value;
         break;
       case "logging":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out.logging = value;
+        if (out) out[key] = value;
         break;
       case "prompts":
         value = hydrateServerCapabilities_Prompts(value, room, pass);
         if (value === undefined) return;
-        if (out) out.prompts = value;
+        if (out) out[key] = value;
         break;
       case "resources":
         value = hydrateServerCapabilities_Resources(value, room, pass);
         if (value === undefined) return;
-        if (out) out.resources = value;
+        if (out) out[key] = value;
         break;
       case "tools":
         value = hydrateServerCapabilities_Prompts(value, room, pass);
         if (value === undefined) return;
-        if (out) out.tools = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -4067,31 +4067,31 @@ export function hydrateStringSchema(input: unknown, room: number, pass: Pass): u
     switch (key) {
       case "default":
         if (!(typeof value === "string")) return;
-        if (out) out.default = value;
+        if (out) out[key] = value;
         break;
       case "description":
         if (!(typeof value === "string")) return;
-        if (out) out.description = value;
+        if (out) out[key] = value;
         break;
       case "format":
         if (!(value === "date" || value === "date-time" || value === "email" || value === "uri")) return;
-        if (out) out.format = value;
+        if (out) out[key] = value;
         break;
       case "maxLength":
         if (!Number.isSafeInteger(value)) return;
-        if (out) out.maxLength = value;
+        if (out) out[key] = value;
         break;
       case "minLength":
         if (!Number.isSafeInteger(value)) return;
-        if (out) out.minLength = value;
+        if (out) out[key] = value;
         break;
       case "title":
         if (!(typeof value === "string")) return;
-        if (out) out.title = value;
+        if (out) out[key] = value;
         break;
       case "type":
         if (!(value === "string")) return;
-        if (out) out.type = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -4110,20 +4110,20 @@ export function hydrateSubscriptionFilter(input: unknown, room: number, pass: Pa
     switch (key) {
       case "promptsListChanged":
         if (!(typeof value === "boolean")) return;
-        if (out) out.promptsListChanged = value;
+        if (out) out[key] = value;
         break;
       case "resourceSubscriptions":
         value = readList(value, room, pass, readString);
         if (value === undefined) return;
-        if (out) out.resourceSubscriptions = value;
+        if (out) out[key] = value;
         break;
       case "resourcesListChanged":
         if (!(typeof value === "boolean")) return;
-        if (out) out.resourcesListChanged = value;
+        if (out) out[key] = value;
         break;
       case "toolsListChanged":
         if (!(typeof value === "boolean")) return;
-        if (out) out.toolsListChanged = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -4142,18 +4142,18 @@ export function hydrateSubscriptionsAcknowledgedNotification(input: unknown, roo
     switch (key) {
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "notifications/subscriptions/acknowledged")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateSubscriptionsAcknowledgedNotificationParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -4175,12 +4175,12 @@ export function hydrateSubscriptionsAcknowledgedNotificationParams(input: unknow
       case "_meta":
         value = hydrateNotificationMetaObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "notifications":
         value = hydrateSubscriptionFilter(value, room, pass);
         if (value === undefined) return;
-        if (out) out.notifications = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -4200,23 +4200,23 @@ export function hydrateSubscriptionsListenRequest(input: unknown, room: number, 
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "subscriptions/listen")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateSubscriptionsListenRequestParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -4237,13 +4237,13 @@ export function hydrateSubscriptionsListenRequestParams(input: unknown, room: nu
       case "_meta":
         value = hydrateRequestMetaObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "notifications":
         value = hydrateSubscriptionFilter(value, room, pass);
         if (value === undefined) return;
-        if (out) out.notifications = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -4264,12 +4264,12 @@ export function hydrateSubscriptionsListenResult(input: unknown, room: number, p
       case "_meta":
         value = hydrateSubscriptionsListenResultMetaObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "resultType":
         if (!(typeof value === "string")) return;
-        if (out) out.resultType = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -4290,11 +4290,11 @@ export function hydrateSubscriptionsListenResultMetaObject(input: unknown, room:
       case "io.modelcontextprotocol/serverInfo":
         value = hydrateImplementation(value, room, pass);
         if (value === undefined) return;
-        if (out) out["io.modelcontextprotocol/serverInfo"] = value;
+        if (out) out[key] = value;
         break;
       case "io.modelcontextprotocol/subscriptionId":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out["io.modelcontextprotocol/subscriptionId"] = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -4314,18 +4314,18 @@ export function hydrateSubscriptionsListenResultResponse(input: unknown, room: n
     switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "result":
         value = hydrateSubscriptionsListenResult(value, room, pass);
         if (value === undefined) return;
-        if (out) out.result = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -4346,21 +4346,21 @@ export function hydrateTextContent(input: unknown, room: number, pass: Pass): un
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "annotations":
         value = hydrateAnnotations(value, room, pass);
         if (value === undefined) return;
-        if (out) out.annotations = value;
+        if (out) out[key] = value;
         break;
       case "text":
         if (!(typeof value === "string")) return;
-        if (out) out.text = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "type":
         if (!(value === "text")) return;
-        if (out) out.type = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -4381,20 +4381,20 @@ export function hydrateTextResourceContents(input: unknown, room: number, pass: 
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "mimeType":
         if (!(typeof value === "string")) return;
-        if (out) out.mimeType = value;
+        if (out) out[key] = value;
         break;
       case "text":
         if (!(typeof value === "string")) return;
-        if (out) out.text = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "uri":
         if (!(typeof value === "string")) return;
-        if (out) out.uri = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -4458,33 +4458,33 @@ export function hydrateTitledMultiSelectEnumSchema(input: unknown, room: number,
       case "default":
         value = readList(value, room, pass, readString);
         if (value === undefined) return;
-        if (out) out.default = value;
+        if (out) out[key] = value;
         break;
       case "description":
         if (!(typeof value === "string")) return;
-        if (out) out.description = value;
+        if (out) out[key] = value;
         break;
       case "items":
         value = hydrateTitledMultiSelectEnumSchema_Items(value, room, pass);
         if (value === undefined) return;
-        if (out) out.items = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "maxItems":
         if (!Number.isSafeInteger(value)) return;
-        if (out) out.maxItems = value;
+        if (out) out[key] = value;
         break;
       case "minItems":
         if (!Number.isSafeInteger(value)) return;
-        if (out) out.minItems = value;
+        if (out) out[key] = value;
         break;
       case "title":
         if (!(typeof value === "string")) return;
-        if (out) out.title = value;
+        if (out) out[key] = value;
         break;
       case "type":
         if (!(value === "array")) return;
-        if (out) out.type = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -4504,25 +4504,25 @@ export function hydrateTitledSingleSelectEnumSchema(input: unknown, room: number
     switch (key) {
       case "default":
         if (!(typeof value === "string")) return;
-        if (out) out.default = value;
+        if (out) out[key] = value;
         break;
       case "description":
         if (!(typeof value === "string")) return;
-        if (out) out.description = value;
+        if (out) out[key] = value;
         break;
       case "oneOf":
         value = readList(value, room, pass, hydrateTitledMultiSelectEnumSchema_Items_AnyOf_Item);
         if (value === undefined) return;
-        if (out) out.oneOf = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "title":
         if (!(typeof value === "string")) return;
-        if (out) out.title = value;
+        if (out) out[key] = value;
         break;
       case "type":
         if (!(value === "string")) return;
-        if (out) out.type = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -4582,41 +4582,41 @@ export function hydrateTool(input: unknown, room: number, pass: Pass): unknown {
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "annotations":
         value = hydrateToolAnnotations(value, room, pass);
         if (value === undefined) return;
-        if (out) out.annotations = value;
+        if (out) out[key] = value;
         break;
       case "description":
         if (!(typeof value === "string")) return;
-        if (out) out.description = value;
+        if (out) out[key] = value;
         break;
       case "icons":
         value = readList(value, room, pass, hydrateIcon);
         if (value === undefined) return;
-        if (out) out.icons = value;
+        if (out) out[key] = value;
         break;
       case "inputSchema":
         value = hydrateTool_InputSchema(value, room, pass);
         if (value === undefined) return;
-        if (out) out.inputSchema = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "name":
         if (!(typeof value === "string")) return;
-        if (out) out.name = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "outputSchema":
         value = hydrateTool_OutputSchema(value, room, pass);
         if (value === undefined) return;
-        if (out) out.outputSchema = value;
+        if (out) out[key] = value;
         break;
       case "title":
         if (!(typeof value === "string")) return;
-        if (out) out.title = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -4634,23 +4634,23 @@ export function hydrateToolAnnotations(input: unknown, room: number, pass: Pass)
     switch (key) {
       case "destructiveHint":
         if (!(typeof value === "boolean")) return;
-        if (out) out.destructiveHint = value;
+        if (out) out[key] = value;
         break;
       case "idempotentHint":
         if (!(typeof value === "boolean")) return;
-        if (out) out.idempotentHint = value;
+        if (out) out[key] = value;
         break;
       case "openWorldHint":
         if (!(typeof value === "boolean")) return;
-        if (out) out.openWorldHint = value;
+        if (out) out[key] = value;
         break;
       case "readOnlyHint":
         if (!(typeof value === "boolean")) return;
-        if (out) out.readOnlyHint = value;
+        if (out) out[key] = value;
         break;
       case "title":
         if (!(typeof value === "string")) return;
-        if (out) out.title = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -4668,7 +4668,7 @@ export function hydrateToolChoice(input: unknown, room: number, pass: Pass): unk
     switch (key) {
       case "mode":
         if (!(value === "auto" || value === "none" || value === "required")) return;
-        if (out) out.mode = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -4687,18 +4687,18 @@ export function hydrateToolListChangedNotification(input: unknown, room: number,
     switch (key) {
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "method":
         if (!(value === "notifications/tools/list_changed")) return;
-        if (out) out.method = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "params":
         value = hydrateNotificationParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out.params = value;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -4718,31 +4718,31 @@ export function hydrateToolResultContent(input: unknown, room: number, pass: Pas
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "content":
         value = readList(value, room, pass, hydrateContentBlock);
         if (value === undefined) return;
-        if (out) out.content = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "isError":
         if (!(typeof value === "boolean")) return;
-        if (out) out.isError = value;
+        if (out) out[key] = value;
         break;
       case "structuredContent":
         value = readAny(value, room, pass);
         if (value === undefined) return;
-        if (out) out.structuredContent = value;
+        if (out) out[key] = value;
         break;
       case "toolUseId":
         if (!(typeof value === "string")) return;
-        if (out) out.toolUseId = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "type":
         if (!(value === "tool_result")) return;
-        if (out) out.type = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -4763,27 +4763,27 @@ export function hydrateToolUseContent(input: unknown, room: number, pass: Pass):
       case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out._meta = value;
+        if (out) out[key] = value;
         break;
       case "id":
         if (!(typeof value === "string")) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "input":
         value = readObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out.input = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "name":
         if (!(typeof value === "string")) return;
-        if (out) out.name = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "type":
         if (!(value === "tool_use")) return;
-        if (out) out.type = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -4860,16 +4860,16 @@ export function hydrateUnsupportedProtocolVersionError(input: unknown, room: num
       case "error":
         value = hydrateUnsupportedProtocolVersionError_Error(value, room, pass);
         if (value === undefined) return;
-        if (out) out.error = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out.id = value;
+        if (out) out[key] = value;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out.jsonrpc = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -4914,33 +4914,33 @@ export function hydrateUntitledMultiSelectEnumSchema(input: unknown, room: numbe
       case "default":
         value = readList(value, room, pass, readString);
         if (value === undefined) return;
-        if (out) out.default = value;
+        if (out) out[key] = value;
         break;
       case "description":
         if (!(typeof value === "string")) return;
-        if (out) out.description = value;
+        if (out) out[key] = value;
         break;
       case "items":
         value = hydrateUntitledMultiSelectEnumSchema_Items(value, room, pass);
         if (value === undefined) return;
-        if (out) out.items = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "maxItems":
         if (!Number.isSafeInteger(value)) return;
-        if (out) out.maxItems = value;
+        if (out) out[key] = value;
         break;
       case "minItems":
         if (!Number.isSafeInteger(value)) return;
-        if (out) out.minItems = value;
+        if (out) out[key] = value;
         break;
       case "title":
         if (!(typeof value === "string")) return;
-        if (out) out.title = value;
+        if (out) out[key] = value;
         break;
       case "type":
         if (!(value === "array")) return;
-        if (out) out.type = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -4960,25 +4960,25 @@ export function hydrateUntitledSingleSelectEnumSchema(input: unknown, room: numb
     switch (key) {
       case "default":
         if (!(typeof value === "string")) return;
-        if (out) out.default = value;
+        if (out) out[key] = value;
         break;
       case "description":
         if (!(typeof value === "string")) return;
-        if (out) out.description = value;
+        if (out) out[key] = value;
         break;
       case "enum":
         value = readList(value, room, pass, readString);
         if (value === undefined) return;
-        if (out) out.enum = value;
+        if (out) out[key] = value;
         missing--;
         break;
       case "title":
         if (!(typeof value === "string")) return;
-        if (out) out.title = value;
+        if (out) out[key] = value;
         break;
       case "type":
         if (!(value === "string")) return;
-        if (out) out.type = value;
+        if (out) out[key] = value;
         missing--;
         break;
       default:

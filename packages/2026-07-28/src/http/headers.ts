@@ -1,6 +1,6 @@
 import { McpSchemaError, MessageError, quote, ValidationError } from "@mcp-schema/core";
 import { detailsOf, guarded, isObject, pointerTo } from "@mcp-schema/core/codegen";
-import { revision } from "../generated/definitions.js";
+import { revision } from "../index.js";
 import { headerParameters, type ToolLike } from "./parameters.js";
 import { HEADER_MISMATCH } from "./status.js";
 import { decodeHeaderValue, encodeHeaderValue, isHeaderSafe } from "./value.js";

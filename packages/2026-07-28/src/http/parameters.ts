@@ -1,6 +1,6 @@
 import { quote } from "@mcp-schema/core";
 import { type Container, guarded, isObject, pointerTo } from "@mcp-schema/core/codegen";
-import { Tool } from "../generated/definitions.js";
+import { Tool } from "../index.js";
 
 /** A tool, as a record or as plain data. */
 export interface ToolLike {

@@ -5,7 +5,7 @@ import { scan } from "./scan.js";
 
 export type JsonInput = string | Uint8Array;
 
-const decoder: TextDecoder = /* @__PURE__ */ new TextDecoder("utf-8", { fatal: true });
+let decoder: TextDecoder | undefined;
 
 export function isJsonInput(input: unknown): input is JsonInput {
   // Not instanceof, which refuses bytes from another realm.
@@ -17,6 +17,7 @@ export function textOf(input: unknown, { maxBytes }: Limits): string {
   if (!isJsonInput(input)) throw new JsonError("not_json", "expected JSON as a string or a Uint8Array");
   if (isLarger(input, maxBytes)) throw new JsonError("too_large", `larger than maxBytes (${maxBytes})`);
   if (typeof input === "string") return input.charCodeAt(0) === 0xfeff ? input.slice(1) : input;
+  decoder ??= new TextDecoder("utf-8", { fatal: true });
   try {
     return decoder.decode(input);
   } catch {

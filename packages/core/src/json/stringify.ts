@@ -1,3 +1,4 @@
+import { UNLIMITED } from "../options.js";
 import { guarded } from "../outcome.js";
 import { sourceOf } from "../record.js";
 import { snapshot } from "./copy.js";
@@ -10,7 +11,7 @@ import { type Container, isContainer } from "./value.js";
  */
 export function stringify(value: unknown): string {
   return guarded(() => {
-    const plain = (isContainer(value) && sourceOf(value)) || snapshot(value, Number.POSITIVE_INFINITY);
+    const plain = (isContainer(value) && sourceOf(value)) || snapshot(value, UNLIMITED);
     return hasUnsafe(plain) ? write(plain) : JSON.stringify(plain);
   });
 }

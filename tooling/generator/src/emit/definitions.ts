@@ -6,6 +6,13 @@ import { emitShape, SHAPE_HELPERS } from "./shapes.js";
 import { CODEGEN, importsFor, literal, PURE, pascalCase, propertyKey } from "./syntax.js";
 import { emitFields, emitType } from "./types.js";
 
+// Core's `SourceHolder` says why each record repeats this class.
+const SOURCE_HOLDER = `class {
+  readonly #source: core.Container;
+  constructor(source: core.Container, pass: core.Pass) { this.#source = admit(source, pass); }
+  static sourceOf(record: object): core.Container | false { return #source in record && record.#source; }
+}`;
+
 /** Each definition as a type and a value of one name. */
 export function emitDefinitions(revision: Revision): string {
   const { model } = revision;
@@ -17,7 +24,7 @@ export function emitDefinitions(revision: Revision): string {
   const body = ordered.map(([name, type]) => emitDefinition(name, type, model, docs)).join("\n\n");
   docs.assertAllUsed();
   return `import type * as core from ${literal(CODEGEN)};
-${importsFor(body, ["define", "record", ...SHAPE_HELPERS].sort(), CODEGEN)}import * as readers from "./readers.js";
+${importsFor(body, ["admit", "define", "record", ...SHAPE_HELPERS].sort(), CODEGEN)}import * as readers from "./readers.js";
 
 /** The identifier of this revision. */
 export const revision = ${literal(model.revision)};
@@ -36,7 +43,7 @@ function emitDefinition(name: string, type: Type, model: Model, docs: Docs): str
   if (type.kind === "object") {
     const base = `core.${isOpen(name, type) ? "OpenRecord" : "McpRecord"}<${literal(model.revision)}>`;
     return `${doc}export interface ${name} extends ${base} ${emitFields(type.fields, scope)}
-${value(`core.RecordDefinition<${name}>`, `${PURE} record(${args}${defaultsOf(name, model)})`)}`;
+${value(`core.RecordDefinition<${name}>`, `${PURE} record(${args}, ${SOURCE_HOLDER}${defaultsOf(name, model)})`)}`;
   }
   const alias = `${doc}export type ${name} = ${emitType(type, scope)};\n`;
   if (isRecord(definitions, type)) return alias + value(`core.RecordDefinition<${name}>`, targetOf(definitions, name));

@@ -1,4 +1,4 @@
-import type { Model } from "../model.js";
+import { isRecord, type Model, type Type } from "../model.js";
 import { CODEGEN, literal, PURE } from "./syntax.js";
 
 const FROM_CORE: readonly string[] = [
@@ -25,22 +25,25 @@ const FROM_CORE: readonly string[] = [
 /** Access to the definitions by name. */
 export function emitCatalog({ definitions }: Model): string {
   const names = Object.keys(definitions);
-  return `import { type DefinitionLookup, lookup } from ${literal(CODEGEN)};
+  // A record's alias goes by its target's name, so it is listed under its own.
+  const aliases = names.filter((name) => isRecord(definitions, definitions[name] as Type));
+  return `import { catalog, type DefinitionLookup, lookup, namesIn } from ${literal(CODEGEN)};
+import type * as all from "./definitions.js";
 import { ${names}, revision } from "./definitions.js";
 
-const definitions = { ${names} };
+const definitions = ${PURE} catalog([${names.filter((name) => !aliases.includes(name))}], { ${aliases} });
 
 /** The definition of this canonical name. Throws \`UnavailableError\` where the revision has none. */
-export const definition: DefinitionLookup<typeof definitions> = ${PURE} lookup(revision, definitions);
+export const definition: DefinitionLookup<Omit<typeof all, "revision">> = ${PURE} lookup(revision, definitions);
 /** The canonical name of every definition. */
-export const definitionNames: readonly string[] = ${PURE} Object.freeze(${PURE} Object.keys(definitions));
+export const definitionNames: readonly string[] = ${PURE} namesIn(definitions);
 `;
 }
 
 export function emitIndex({ revision, definitions }: Model): string {
   const taken = FROM_CORE.map((name) => name.replace("type ", "")).find((name) => Object.hasOwn(definitions, name));
   if (taken) throw new Error(`${revision}: the definition ${taken} has the name of one of core's exports`);
-  return `export { ${FROM_CORE} } from "@mcp-schema/core";
+  return `export { ${FROM_CORE} } from ${literal(CODEGEN)};
 export * from "./catalog.js";
 export * from "./definitions.js";
 ${definitions.Error ? 'export { Error as JSONRPCErrorObject } from "./definitions.js";' : ""}

@@ -182,7 +182,7 @@ class ReaderEmitter {
       return [
         `case ${literal(field.name)}:`,
         test ? `if (!(${test})) return;` : `value = ${read()};\nif (value === undefined) return;`,
-        ...(stores(field) ? [`if (out) ${access("out", field.name)} = value;`] : []),
+        ...(stores(field) ? ["if (out) out[key] = value;"] : []),
         ...(field.required ? ["missing--;"] : []),
         "break;",
       ].join("\n");
