@@ -1,0 +1,105 @@
+import { quote } from "@mcp-schema/core";
+
+/** What a rule reports. The linter adds the rule's id and level. */
+export interface Fault {
+  readonly pointer: string;
+  readonly message: string;
+  /** The line that it is about, if not the current one. */
+  readonly index?: number;
+  /** True only if the transcript lacks no earlier lines, which is judged at its end. */
+  readonly ifWhole?: boolean;
+}
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** A place in a message. Reading never fails, so rules work on invalid messages too; what is absent reads as undefined. */
+export class Field {
+  constructor(
+    readonly value: unknown,
+    readonly key = "",
+    readonly parent?: Field,
+  ) {}
+
+  get exists(): boolean {
+    return this.value !== undefined;
+  }
+
+  get isObject(): boolean {
+    return isObject(this.value);
+  }
+
+  get string(): string | undefined {
+    return typeof this.value === "string" ? this.value : undefined;
+  }
+
+  get number(): number | undefined {
+    return typeof this.value === "number" ? this.value : undefined;
+  }
+
+  get pointer(): string {
+    return this.parent ? `${this.parent.pointer}/${this.key.replaceAll("~", "~0").replaceAll("/", "~1")}` : "";
+  }
+
+  /** The value in a form that is safe and short enough for a finding's text. */
+  get shown(): string {
+    return show(this.value);
+  }
+
+  get(key: string): Field {
+    const { value } = this;
+    const found = typeof value === "object" && value !== null && Object.hasOwn(value, key);
+    return new Field(found ? (value as Record<string, unknown>)[key] : undefined, key, this);
+  }
+
+  at(path: readonly string[]): Field {
+    return path.reduce<Field>((field, key) => field.get(key), this);
+  }
+
+  /** Follows a JSON Pointer. */
+  resolve(pointer: string): Field {
+    const tokens = pointer.split("/").slice(1);
+    return this.at(tokens.map((token) => token.replaceAll("~1", "/").replaceAll("~0", "~")));
+  }
+
+  has(key: string): boolean {
+    return isObject(this.value) && Object.hasOwn(this.value, key);
+  }
+
+  items(): Field[] {
+    return Array.isArray(this.value) ? this.value.map((item, index) => new Field(item, String(index), this)) : [];
+  }
+
+  members(): Field[] {
+    return isObject(this.value) ? Object.entries(this.value).map(([key, item]) => new Field(item, key, this)) : [];
+  }
+
+  /** A fault here, or at the nearest place that exists. */
+  fault(message: string): Fault {
+    return this.exists || !this.parent ? { pointer: this.pointer, message } : this.parent.fault(message);
+  }
+}
+
+export const absent: Field = /* @__PURE__ */ new Field(undefined);
+
+export function show(value: unknown): string {
+  if (typeof value === "string") return quote(value);
+  if (Array.isArray(value)) return "a list";
+  if (value === undefined) return "missing";
+  return isObject(value) ? "an object" : String(value);
+}
+
+/** Text that is equal for equal JSON values, whatever the order of their keys. */
+export function canonical(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(canonical).join()}]`;
+  if (!isObject(value)) return JSON.stringify(value) ?? "";
+  const keys = Object.keys(value).sort();
+  return `{${keys.map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`).join()}}`;
+}
+
+/** The fields whose value an earlier one already has. */
+export function repeats(fields: readonly Field[]): Field[] {
+  const seen = new Set<unknown>();
+  return fields.filter(({ value }) => value !== undefined && seen.size === seen.add(value).size);
+}

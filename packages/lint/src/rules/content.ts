@@ -1,0 +1,74 @@
+import type { Fault, Field } from "../field.js";
+import { each, inBoth, type Rule } from "../rule.js";
+import { base64Problem } from "../syntax/text.js";
+import { isIso8601 } from "../syntax/time.js";
+import { schemeOf } from "../syntax/uri.js";
+
+function notBase64(field: Field): Fault | undefined {
+  const problem = base64Problem(field.string ?? "");
+  return problem === undefined ? undefined : field.fault(`this is not base64: ${problem}`);
+}
+
+export const contentRules: readonly Rule[] = [
+  {
+    id: "binary-data-base64",
+    level: "must",
+    summary: "`data` and `blob` are padded base64 in the standard alphabet, on one line.",
+    sources: inBoth("server/resources#security-considerations"),
+    on: {
+      ...each(["ImageContent", "AudioContent"], (content) => notBase64(content.get("data"))),
+      BlobResourceContents: (contents) => notBase64(contents.get("blob")),
+    },
+  },
+  {
+    id: "last-modified-format",
+    level: "should",
+    summary: "`lastModified` is written in ISO 8601.",
+    sources: inBoth("server/resources#annotations"),
+    on: {
+      Annotations: (annotations) => {
+        const time = annotations.get("lastModified");
+        return time.string !== undefined && !isIso8601(time.string) && time.fault(`${time.shown} is not ISO 8601`);
+      },
+    },
+  },
+  {
+    id: "icon-src-safe-scheme",
+    level: "must",
+    summary: "An icon's `src` is an `https:`, `http:` or `data:` URI.",
+    sources: inBoth("basic/index#icons"),
+    on: {
+      Icon: (icon) => {
+        const src = icon.get("src");
+        const unsafe = src.string !== undefined && !["https", "http", "data"].includes(schemeOf(src.string) ?? "");
+        return unsafe && src.fault(`clients must reject ${src.shown}; use an https or data URI`);
+      },
+    },
+  },
+  {
+    id: "icon-src-https",
+    level: "should",
+    summary: "Icons avoid `http:`, which clients are told to refuse.",
+    sources: inBoth("basic/index#icons"),
+    on: {
+      Icon: (icon) => {
+        const src = icon.get("src");
+        return schemeOf(src.string ?? "") === "http" && src.fault(`${src.shown} does not use https`);
+      },
+    },
+  },
+  {
+    id: "icon-size-format",
+    level: "should",
+    summary: "Each of an icon's `sizes` looks like `48x48`, or is `any`.",
+    sources: inBoth("schema#icon"),
+    on: {
+      Icon: (icon) =>
+        icon
+          .get("sizes")
+          .items()
+          .filter((size) => !/^(?:\d+x\d+|any)$/i.test(size.string ?? "any"))
+          .map((size) => size.fault(`${size.shown} is neither a size like "48x48" nor "any"`)),
+    },
+  },
+];

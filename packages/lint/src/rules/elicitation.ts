@@ -1,0 +1,199 @@
+import { embeddedSchema } from "../embedded/embedded-schema.js";
+import { type Field, show } from "../field.js";
+import { type Check, in2025, in2026, inBoth, type Rule } from "../rule.js";
+import { isDate, isDateTime } from "../syntax/time.js";
+import { schemeOf, uriProblem } from "../syntax/uri.js";
+import { paramsAnsweredBy } from "./asked.js";
+
+const advancedKeywords: ReadonlySet<string> = new Set([
+  ...["$ref", "$dynamicRef", "allOf", "anyOf", "oneOf", "not", "if"],
+  ...["dependencies", "dependentRequired", "dependentSchemas", "patternProperties"],
+]);
+
+/** The formats that a form can ask for. */
+const formats: ReadonlyMap<unknown, (text: string) => boolean> = new Map([
+  ["date", isDate],
+  ["date-time", isDateTime],
+  ["email", (text: string) => text.lastIndexOf("@") > 0 && !text.endsWith("@")],
+  ["uri", (text: string) => uriProblem(text) === undefined],
+]);
+
+function formFields(params: Field): Field[] {
+  return params.at(["requestedSchema", "properties"]).members();
+}
+
+function visibleTexts(params: Field): Field[] {
+  const labelled = [params.get("requestedSchema"), ...formFields(params)].flatMap((field) => [
+    field,
+    ...field.get("oneOf").items(),
+    ...field.at(["items", "anyOf"]).items(),
+  ]);
+  const labels = labelled.flatMap((field) => [
+    field.get("title"),
+    field.get("description"),
+    ...field.get("enumNames").items(),
+  ]);
+  return [params.get("message"), ...labels];
+}
+
+function isLoopback(url: string): boolean {
+  const host = URL.canParse(url) ? new URL(url).hostname : "";
+  return /(?:^|\.)localhost\.?$|^127\.\d+\.\d+\.\d+$|^\[::1\]$/.test(host);
+}
+
+const contentMatchesSchema: Check = (result, line) => {
+  const params = paramsAnsweredBy(result, line, "elicitation/create");
+  if (result.get("action").value !== "accept" || params.get("mode").value === "url") return undefined;
+  const content = result.get("content");
+  const mismatch = embeddedSchema(params.get("requestedSchema"))?.mismatch(content, line);
+  if (mismatch) return mismatch.at.fault(`by the "requestedSchema", the content ${mismatch.problem}`);
+  return formFields(params).map((field) => {
+    const answer = content.get(field.key);
+    const format = field.get("format");
+    const wrong = answer.string !== undefined && formats.get(format.value)?.(answer.string) === false;
+    return wrong && answer.fault(`${answer.shown} is not in the format ${format.shown}`);
+  });
+};
+
+const urlHasNoContent: Check = (result, line) =>
+  paramsAnsweredBy(result, line, "elicitation/create").get("mode").value === "url" &&
+  result.get("action").value === "accept" &&
+  result.has("content") &&
+  result.get("content").fault('the answer to a URL elicitation has no "content"');
+
+export const elicitationRules: readonly Rule[] = [
+  {
+    id: "elicitation-enum-shape",
+    level: "should",
+    summary: "A form offers choices in one of the specification's enum forms.",
+    sources: inBoth("client/elicitation#requested-schema"),
+    on: {
+      ElicitRequestFormParams: (params, { vocabulary }) =>
+        formFields(params).map((field) => {
+          const isChoice = field.has("enum") || field.has("oneOf") || field.has("enumNames");
+          const shape = field.has("enumNames") ? "LegacyTitledEnumSchema" : "EnumSchema";
+          return (
+            isChoice &&
+            !vocabulary.definition(shape).isValid(field.value) &&
+            field.fault(`the choices of ${show(field.key)} fit none of the enum forms`)
+          );
+        }),
+    },
+  },
+  {
+    id: "elicitation-schema-flat",
+    level: "should",
+    summary: "A form is a flat list of fields, without `$ref`, `if`, `allOf` and the like.",
+    sources: inBoth("client/elicitation#requested-schema"),
+    on: {
+      ElicitRequestFormParams: (params) => {
+        const inFields = formFields(params).flatMap((field) => field.members().filter(({ key }) => key !== "oneOf"));
+        return [...params.get("requestedSchema").members(), ...inFields]
+          .filter(({ key }) => advancedKeywords.has(key))
+          .map((keyword) => keyword.fault(`forms do not support "${keyword.key}"`));
+      },
+    },
+  },
+  {
+    id: "elicitation-form-has-no-links",
+    level: "should",
+    summary: "A form's message, titles and descriptions are free of URLs.",
+    sources: inBoth("client/elicitation#safe-url-handling"),
+    on: {
+      ElicitRequestFormParams: (params) =>
+        visibleTexts(params)
+          .filter((text) => /https?:\/\/[\w[]/i.test(text.string ?? ""))
+          .map((text) => text.fault("the form's text contains a URL; links belong in URL mode")),
+    },
+  },
+  {
+    id: "elicitation-url-https",
+    level: "should",
+    summary: "Outside the local machine, an elicitation's `url` is `https:`.",
+    sources: inBoth("client/elicitation#safe-url-handling"),
+    on: {
+      ElicitRequestURLParams: (params) => {
+        const url = params.get("url");
+        const text = url.string ?? "";
+        return (
+          (schemeOf(text) ?? "https") !== "https" && !isLoopback(text) && url.fault(`${url.shown} does not use https`)
+        );
+      },
+    },
+  },
+  {
+    id: "elicitation-content-only-on-accept",
+    level: "should",
+    summary: "`content` comes only with the action `accept`.",
+    sources: inBoth("schema#elicitresult"),
+    on: {
+      ElicitResult: (result) => {
+        const action = result.get("action");
+        const refused = action.value === "decline" || action.value === "cancel";
+        return (
+          refused && result.has("content") && result.get("content").fault(`the action ${action.shown} has no "content"`)
+        );
+      },
+    },
+  },
+  {
+    id: "elicitation-content-matches-schema",
+    level: "should",
+    summary: "An accepted form's `content` fits the `requestedSchema`.",
+    sources: in2025("client/elicitation#form-mode-security"),
+    on: { ElicitResult: contentMatchesSchema },
+  },
+  {
+    id: "mrtr-elicitation-content-matches-schema",
+    level: "should",
+    summary: "An accepted form in `inputResponses` fits the `requestedSchema`.",
+    sources: in2026("client/elicitation#form-mode-security"),
+    on: { ElicitResult: contentMatchesSchema },
+  },
+  {
+    id: "elicitation-url-has-no-content",
+    level: "should",
+    summary: "The answer to a URL elicitation is consent alone, without `content`.",
+    sources: in2025("client/elicitation#response-actions"),
+    on: { ElicitResult: urlHasNoContent },
+  },
+  {
+    id: "mrtr-elicitation-url-has-no-content",
+    level: "should",
+    summary: "The answer to a URL elicitation in `inputResponses` is consent alone, without `content`.",
+    sources: in2026("client/elicitation#response-actions"),
+    on: { ElicitResult: urlHasNoContent },
+  },
+  {
+    id: "elicitation-id-unique",
+    level: "should",
+    summary: "An `elicitationId` always stands for the same URL.",
+    sources: in2025("schema#elicitrequesturlparams"),
+    on: {
+      message: (_, { decoded }, { session }) => {
+        const inThisLine = new Map<string, string>();
+        return decoded.parts.get("ElicitRequestURLParams")?.map((params) => {
+          const id = params.get("elicitationId");
+          const url = params.get("url").string;
+          if (id.string === undefined || url === undefined) return undefined;
+          const earlier = inThisLine.get(id.string) ?? session.elicitations.get(id.string) ?? url;
+          inThisLine.set(id.string, url);
+          return earlier !== url && id.fault(`the id ${id.shown} already stands for another URL`);
+        });
+      },
+    },
+  },
+  {
+    id: "elicitation-complete-known-id",
+    level: "must",
+    summary: "`notifications/elicitation/complete` is about an elicitation that this client received.",
+    sources: in2025("client/elicitation#completion-notifications-for-url-mode-elicitation"),
+    on: {
+      "notification notifications/elicitation/complete": (params, _, { coverage, session: { elicitations } }) => {
+        const id = params.get("elicitationId");
+        const unknown = id.string !== undefined && elicitations.get(id.string) === undefined && !elicitations.forgot;
+        return coverage === "whole" && unknown && id.fault(`no URL elicitation had the id ${id.shown}`);
+      },
+    },
+  },
+];

@@ -1,0 +1,79 @@
+import { canonical, type Field } from "../field.js";
+import type { Line } from "../line.js";
+import type { Id } from "../protocol.js";
+import { Recent } from "./recent.js";
+
+/** An `input_required` result that a retry may follow up. */
+export interface Retry {
+  /** The ids of the first attempt and of the one that got this result. */
+  readonly ids: readonly [first: Id | undefined, latest: Id | undefined];
+  readonly inputRequests: Field;
+  readonly requestState: string | undefined;
+}
+
+interface Waiting {
+  retries: Retry[];
+  forgot: boolean;
+}
+
+const maxIdenticalRequests = 64;
+
+/** Multi round-trip requests. A retry is recognised by having the same method, name or URI, and arguments. */
+export class Retries {
+  readonly #waiting = new Recent<string, Waiting>();
+  readonly #states = new Recent<string, true>();
+  readonly #statesByRequest = new Recent<string, true>();
+
+  match({ method, body }: Line): Retry | undefined {
+    if (!body.has("inputResponses") && !body.has("requestState")) return undefined;
+    const waiting = this.#waiting.get(signatureOf(method, body));
+    if (!waiting) return undefined;
+    // Identical calls can run side by side, so take the result that the retry fits best.
+    const sameState = waiting.retries.filter(({ requestState }) => requestState === body.get("requestState").value);
+    const responses = body.get("inputResponses");
+    const answered = sameState.filter(({ inputRequests }) =>
+      inputRequests.members().every(({ key }) => responses.has(key)),
+    );
+    if (answered.length > 0 || waiting.forgot) return answered.at(-1);
+    return sameState.at(-1) ?? waiting.retries.at(-1);
+  }
+
+  /** Whether the request carries a state that was handed out, but only for other requests. */
+  borrowsState({ method, body }: Line): boolean {
+    const state = body.get("requestState").string;
+    if (!this.#states.get(state) || this.#statesByRequest.forgot) return false;
+    return !this.#statesByRequest.get(signatureOf(method, body) + state);
+  }
+
+  record(line: Line): void {
+    const { request } = line;
+    if (line.kind !== "result" || !(request?.retry || line.needsInput)) return;
+    const requestState = line.needsInput ? line.body.get("requestState").string : undefined;
+    if (!request) {
+      // Nobody knows whose state this is, so any request may carry it.
+      if (requestState !== undefined) this.#states.delete(requestState);
+      return;
+    }
+    const signature = signatureOf(request.method, request.params);
+    const waiting = this.#waiting.get(signature) ?? { retries: [], forgot: false };
+    waiting.retries = waiting.retries.filter((retry) => retry !== request.retry);
+    if (line.needsInput) {
+      const ids = [request.retry?.ids[0] ?? line.id, line.id] as const;
+      waiting.retries.push({ ids, inputRequests: line.body.get("inputRequests"), requestState });
+    }
+    if (waiting.retries.length > maxIdenticalRequests) {
+      waiting.retries.shift();
+      waiting.forgot = true;
+    }
+    if (waiting.retries.length > 0) this.#waiting.set(signature, waiting);
+    else this.#waiting.delete(signature);
+    if (requestState !== undefined) {
+      this.#states.set(requestState, true);
+      this.#statesByRequest.set(signature + requestState, true);
+    }
+  }
+}
+
+function signatureOf(method: string | undefined, params: Field): string {
+  return canonical([method, params.get("name").value, params.get("uri").value, params.get("arguments").value ?? {}]);
+}

@@ -1,0 +1,52 @@
+import type { Revision } from "@mcp-schema/all";
+
+export type Side = "client" | "server";
+export type Level = "must" | "should";
+
+/** One message of a connection, with what is known about how it travelled. */
+export interface TranscriptLine {
+  readonly from: Side;
+  /** The JSON-RPC message as a parsed value or a record, not as text. */
+  readonly message: unknown;
+  /** The HTTP headers that came with the message. Names are read in any letter case. */
+  readonly headers?: Headers | Readonly<Record<string, string | readonly string[] | undefined>> | undefined;
+  /** The HTTP status of the reply that carried this server message. */
+  readonly status?: number | undefined;
+  /** The HTTP status of the bodiless reply to this client message. */
+  readonly replyStatus?: number | undefined;
+  /** The method that a result answers, where its request is not in the transcript. */
+  readonly inResponseTo?: string | undefined;
+}
+
+export interface Finding {
+  /** An `id` from `rules`. */
+  readonly rule: string;
+  readonly level: Level;
+  /** The pushed line that the finding is about, counted from 0. It can be earlier than the line that revealed it. */
+  readonly index: number;
+  /** A JSON Pointer into that line's `message`; empty for the whole message, its headers or its status. */
+  readonly pointer: string;
+  readonly message: string;
+}
+
+export interface LinterOptions {
+  /** Ids of rules to leave unreported. An unknown id throws. */
+  readonly off?: readonly string[] | undefined;
+}
+
+/** Follows one connection. */
+export interface Linter {
+  /** Takes the next line in wire order and returns what it reveals. A malformed line is a finding, not an exception. */
+  push(line: TranscriptLine): Finding[];
+  /** Returns the findings that a later line could still have excused. */
+  end(): Finding[];
+}
+
+export interface RuleInfo {
+  readonly id: string;
+  readonly level: Level;
+  readonly summary: string;
+  readonly revisions: readonly Revision[];
+  /** Where the specification says so, for each of `revisions`. */
+  readonly links: Readonly<Partial<Record<Revision, string>>>;
+}
