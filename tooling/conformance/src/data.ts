@@ -1,0 +1,40 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { Revision } from "@mcp-schema/all";
+
+const dataFolder = process.env.MCP_SCHEMA_DATA ?? "";
+
+/** False when MCP_SCHEMA_DATA is unset. Once it is set, missing data fails the suite. */
+export const hasData: boolean = dataFolder !== "";
+
+export function dataPath(...segments: string[]): string {
+  return join(dataFolder, ...segments);
+}
+
+export function schemaPath(revision: Revision): string {
+  return dataPath("spec/schema", revision, "schema.json");
+}
+
+export function resourcePath(revision: Revision, file = ""): string {
+  return fileURLToPath(new URL(`../../../resources/schema/${revision}/${file}`, import.meta.url));
+}
+
+export function readJson<T>(path: string): T {
+  return JSON.parse(readFileSync(path, "utf8"));
+}
+
+/** The values of a JSON Lines file in the data folder; none without the folder, so that a skipped suite still loads. */
+export function readLines<T>(file: string): T[] {
+  if (!hasData) return [];
+  const lines = readFileSync(dataPath(file), "utf8").trim().split("\n");
+  return lines.map((line) => JSON.parse(line));
+}
+
+/** The `[subfolder, file]` pairs below a folder of the data; none without the data. */
+export function listFiles(folder: string): [string, string][] {
+  if (!hasData) return [];
+  return readdirSync(dataPath(folder)).flatMap((subfolder) =>
+    readdirSync(dataPath(folder, subfolder)).map((file): [string, string] => [subfolder, file]),
+  );
+}
