@@ -135,6 +135,10 @@ importers:
       '@mcp-schema/core':
         specifier: workspace:^
         version: link:../core
+    devDependencies:
+      '@modelcontextprotocol/server':
+        specifier: ^2.6.0
+        version: 2.6.0
 
   packages/core: {}
 

@@ -146,6 +146,13 @@ test("sorts 200,000 entries, half of them bad", () => {
   expect([value.content.length, changes.length]).toEqual([100_000, 200_000]);
 });
 
+test("drops 20,000 entries below a key of a megabyte", () => {
+  const params = { maxTokens: 1, messages: Array.from({ length: 20_000 }, () => ({ role: "user" })) };
+  const input = { ["k".repeat(1e6)]: { method: "sampling/createMessage", params } };
+  const { changes } = repair(newer.InputRequests, input, drop);
+  expect([changes.length, changes[0].reason]).toEqual([20_000, 'entry with a fault at "/content"']);
+});
+
 test("keeps digits and awkward keys in the entries that move", () => {
   const kept = '{"name":"t","inputSchema":{"type":"object","maximum":18446744073709551615},"__proto__":{"a":null}}';
   const json = `{"tools":[1,${kept}],"nextCursor":null,"n":9007199254740993}`;

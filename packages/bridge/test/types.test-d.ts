@@ -31,6 +31,10 @@ test("a result's type follows the method and the target", () => {
   expectTypeOf<newer.GetPromptResult>().toExtend<
     ReturnType<typeof convertResult<string, "2025-11-25", "2026-07-28">>["value"]
   >();
+  expectTypeOf(convertResult(call, {}, { from: "2025-11-25", to: "2025-11-25" }).value).toEqualTypeOf<
+    older.CallToolResult | older.CreateTaskResult
+  >();
+  expectTypeOf(convertResult({ id: 1, method: "prompts/get" }, {}, up).value).toEqualTypeOf<newer.GetPromptResult>();
   // @ts-expect-error: an older version needs a versionMap first
   convertResult("tools/call", {}, { from: "2025-06-18", to: "2026-07-28" });
 });

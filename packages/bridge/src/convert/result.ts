@@ -1,6 +1,6 @@
 import { Task } from "@mcp-schema/2025-11-25";
 import { allowsEmbeddedInput, CacheableResult, Implementation } from "@mcp-schema/2026-07-28";
-import { copyJson, type MutableJsonValue, quote } from "@mcp-schema/core";
+import { copyJson, type MutableJsonValue, quote, type RequestLike } from "@mcp-schema/core";
 import { CAUTIOUS_HINTS } from "../cache-hints.js";
 import type { Outcome } from "../change.js";
 import { isObject, readJson } from "../json.js";
@@ -27,11 +27,11 @@ export interface ConvertResultOptions<From extends Revision = Revision, To exten
 const HINT_KEYS = ["ttlMs", "cacheScope"] as const;
 
 /** Converts the result of a method that both revisions have. Takes a record, a plain value, JSON text or bytes. */
-export function convertResult<Method extends string, From extends Revision, To extends Revision>(
-  requestOrMethod: Method | { readonly method: Method },
+export function convertResult<const Request extends RequestLike, From extends Revision, To extends Revision>(
+  requestOrMethod: Request,
   result: unknown,
   options: ConvertResultOptions<From, To>,
-): Outcome<ConvertedResult<Method, From, To>> {
+): Outcome<ConvertedResult<Request, From, To>> {
   const method = typeof requestOrMethod === "string" ? requestOrMethod : requestOrMethod?.method;
   const { target } = findMethod(method, options, "");
   const source = schemaOf(options.from);
@@ -55,8 +55,9 @@ export function convertResult<Method extends string, From extends Revision, To e
 /** Comes before validation, which would blame a task handle for lacking the final result's fields. */
 function refuseInterim(method: string, result: MutableJsonValue, { from, to }: ConvertOptions): void {
   if (from === to || !isObject(result)) return;
-  if (to === NEW && TASK_METHODS.includes(method) && isObject(result.task) && Task.isValid(result.task))
-    refuse(to, "/task", "a task handle");
+  const isTaskHandle =
+    to === NEW && TASK_METHODS.includes(method) && isObject(result.task) && Task.isValid(result.task);
+  if (isTaskHandle) refuse(to, "/task", "a task handle");
   const { resultType } = result;
   if (typeof resultType === "string" && resultType !== "complete" && !allowsEmbeddedInput(method)) {
     refuse(to, "/resultType", `a result of type ${quote(resultType)}`);
@@ -68,9 +69,9 @@ function raise(method: string, result: Editor, { cache, server }: ConvertResultO
   if (CACHEABLE_METHODS.includes(method)) {
     for (const key of HINT_KEYS) {
       const carried = result.get(key);
-      if (cache?.[key] === undefined && carried !== undefined && CacheableResult.isValid(withHint(key, carried)))
-        continue;
-      const hint = CacheableResult.fromValue(withHint(key, cache?.[key] ?? CAUTIOUS_HINTS[key]))[key];
+      const isUsable = carried !== undefined && CacheableResult.isValid(withHint(key, carried));
+      const chosen = cache?.[key] ?? (isUsable ? carried : CAUTIOUS_HINTS[key]);
+      const hint = CacheableResult.fromValue(withHint(key, chosen))[key];
       result.set(key, hint, "2026-07-28 requires cache hints here");
     }
   }

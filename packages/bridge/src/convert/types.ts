@@ -42,6 +42,9 @@ interface NotificationStems {
   "notifications/tools/list_changed": "ToolListChanged";
 }
 
+type RetriedMethod = "prompts/get" | "resources/read" | "tools/call";
+type TaskMethod = "elicitation/create" | "sampling/createMessage" | "tools/call";
+
 /** The method of a message's type; `string` when the type does not say. */
 export type MethodOf<Message> = Message extends { readonly method: infer Name extends string } ? Name : string;
 
@@ -64,14 +67,18 @@ export type ConvertedRequest<Method, From extends Revision, To extends Revision>
   | WithMethod<Unconverted<From, To, "ClientRequest" | "ServerRequest">, Method>
   | ConvertedNotification<Method, From, To>;
 
-export type ConvertedResult<Method, From extends Revision, To extends Revision> =
-  | Named<To, RequestStems, Method, "Result">
-  | (Method extends keyof RequestStems
-      ? Unconverted<From, To, InterimResultName<Method>>
-      : Unconverted<From, To, "ClientResult" | "ServerResult">);
+export type ConvertedResult<Request, From extends Revision, To extends Revision> = Request extends string
+  ? ResultOfMethod<Request, From, To>
+  : ResultOfMethod<MethodOf<Request>, From, To> | Interim<MethodOf<Request>, TaskMethod, From, To, "CreateTaskResult">;
 
-type InterimResultName<Method> = Method extends "tools/call" | "prompts/get" | "resources/read"
-  ? "InputRequiredResult"
+type ResultOfMethod<Method, From extends Revision, To extends Revision> =
+  | Named<To, RequestStems, Method, "Result">
+  | Interim<Method, RetriedMethod, From, To, "InputRequiredResult">
+  | (Method extends keyof RequestStems ? never : Unconverted<From, To, "ClientResult" | "ServerResult">);
+
+/** The result `Name`, if `Method` is one of those that may get it in place of the final result. */
+type Interim<Method, Methods, From extends Revision, To extends Revision, Name> = Method extends Methods
+  ? Unconverted<From, To, Name>
   : never;
 
 /** An `Implementation` of either revision, or its plain form. */

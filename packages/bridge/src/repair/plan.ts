@@ -8,8 +8,16 @@ import { couldBe, fitsScalar } from "./fit.js";
 type ShapeOf<Kind> = Extract<Shape, { kind: Kind }>;
 type Container = MutableJsonObject | MutableJsonValue[];
 
-/** The pointer of the first thing that no repair mends, or undefined when there is none. */
+/**
+ * Where the first thing that no repair mends lies, or undefined when there is none. The pointer starts at the value
+ * visited: reading a whole pointer for each bad entry would cost the length of every key above it.
+ */
 type Fault = string | undefined;
+const HERE = "";
+
+function below(key: string | number, fault: Fault): Fault {
+  return fault === undefined ? undefined : pointerTo(HERE, key) + fault;
+}
 
 interface Edit extends Change {
   readonly container: Container;
@@ -34,21 +42,21 @@ export class Plan {
       case "named":
         return shape.name === "JSONValue" ? undefined : this.visit(shape.shape, container, key, pointer, shape.name);
       case "union":
-        return this.visitUnion(shape, value, (member) => this.visit(member, container, key, pointer), pointer);
+        return this.visitUnion(shape, value, (member) => this.visit(member, container, key, pointer));
       case "list":
-        return Array.isArray(value) ? this.visitList(shape, value, pointer) : pointer;
+        return Array.isArray(value) ? this.visitList(shape, value, pointer) : HERE;
       case "object": {
         if (isObject(value)) return this.visitObject(shape, value, pointer, name);
-        if (!Array.isArray(value) || value.length > 0) return pointer;
+        if (!Array.isArray(value) || value.length > 0) return HERE;
         const mark = this.edits.length;
         const empty = {};
         this.edits.push({ container, key, value: empty, pointer, kind: "replaced", reason: "[] stands for {}" });
         if (this.visitObject(shape, empty, pointer, name) === undefined) return undefined;
         this.edits.length = mark;
-        return pointer;
+        return HERE;
       }
       default:
-        return fitsScalar(shape, value) ? undefined : pointer;
+        return fitsScalar(shape, value) ? undefined : HERE;
     }
   }
 
@@ -78,23 +86,23 @@ export class Plan {
       const isPresent = Object.hasOwn(object, key);
       if (!isPresent && !field.required) continue;
       const place = pointerTo(pointer, key);
-      const fault = isPresent ? this.visit(field.shape, object, key, place) : place;
+      const fault = isPresent ? this.visit(field.shape, object, key, place) : HERE;
       if (fault === undefined) continue;
 
       const edit = { container: object, key, pointer: place };
-      if (isPresent && object[key] !== null) firstFault ??= fault;
+      if (isPresent && object[key] !== null) firstFault ??= below(key, fault);
       else if (!field.required) {
         this.edits.push({ ...edit, value: undefined, kind: "removed", reason: "null stands for an absent field" });
       } else {
         const value = defaultFor(name, key, object);
-        if (value === undefined) firstFault ??= fault;
+        if (value === undefined) firstFault ??= below(key, fault);
         else this.edits.push({ ...edit, value, kind: isPresent ? "replaced" : "added", reason: `${key} is required` });
       }
     }
     if (shape.rest.kind === "any") return firstFault;
     for (const key of Object.keys(object)) {
       const fault = shape.fields.has(key) ? undefined : this.visit(shape.rest, object, key, pointerTo(pointer, key));
-      firstFault ??= fault;
+      firstFault ??= below(key, fault);
     }
     return firstFault;
   }
@@ -108,28 +116,23 @@ export class Plan {
       const place = pointerTo(pointer, key);
       const fault = this.visit(shape.item, list, key, place);
       if (fault === undefined || !this.dropInvalidItems) {
-        firstFault ??= fault;
+        firstFault ??= below(key, fault);
         continue;
       }
-      const reason = fault === place ? "invalid entry" : `entry with a fault at ${quote(fault.slice(place.length))}`;
+      const reason = fault === HERE ? "invalid entry" : `entry with a fault at ${quote(fault)}`;
       this.edits.length = mark;
       this.edits.push({ container: list, key, value: undefined, pointer: place, kind: "removed", reason });
       kept--;
     }
     if (shape.maxItems === undefined || kept <= shape.maxItems) return firstFault;
     this.edits.length = start;
-    return pointer;
+    return HERE;
   }
 
   /** Prefers a member that needs no edit, then the one that the sender meant, then the first that can be mended. */
-  private visitUnion(
-    shape: ShapeOf<"union">,
-    value: MutableJsonValue,
-    visit: (member: Shape) => Fault,
-    pointer: string,
-  ): Fault {
+  private visitUnion(shape: ShapeOf<"union">, value: MutableJsonValue, visit: (member: Shape) => Fault): Fault {
     const members = shape.members.filter((member) => couldBe(member, value));
-    if (members.length <= 1) return members[0] ? visit(members[0]) : pointer;
+    if (members.length <= 1) return members[0] ? visit(members[0]) : HERE;
 
     const mark = this.edits.length;
     let mendable: Shape | undefined;
@@ -140,7 +143,7 @@ export class Plan {
       this.edits.length = mark;
     }
     const meant = meantMember(shape, value);
-    const fault = meant ? visit(meant) : pointer;
+    const fault = meant ? visit(meant) : HERE;
     if (fault === undefined || !mendable) return fault;
     this.edits.length = mark;
     return visit(mendable);
