@@ -1,11 +1,11 @@
 import type { IncomingHttpHeaders } from "node:http";
-import { type JSONRPCErrorResponse, RequestId, toErrorResponse } from "@mcp-schema/2026-07-28";
+import { type JSONRPCErrorResponse, RequestId, safeDecodeMessage, toErrorResponse } from "@mcp-schema/2026-07-28";
 import { httpStatus } from "@mcp-schema/2026-07-28/http";
 import type { Revision } from "@mcp-schema/bridge";
 import { JsonError, MessageError, parseJson, stringify } from "@mcp-schema/core";
 import { handshakeCodec } from "./codecs/2025-11-25.js";
 import { statelessCodec } from "./codecs/2026-07-28.js";
-import { INTERNAL_ERROR, INVALID_PARAMS, INVALID_REQUEST, METHOD_NOT_FOUND, PARSE_ERROR, Refusal } from "./refusal.js";
+import { INTERNAL_ERROR, INVALID_PARAMS, METHOD_NOT_FOUND, Refusal } from "./refusal.js";
 import { Toolbox, type ToolHandler } from "./toolbox.js";
 import { chooseRevision, type Undecoded } from "./versions.js";
 
@@ -38,16 +38,16 @@ export function createRouter(handlers: readonly ToolHandler[]): Router {
   };
 }
 
+/** A string is refused too: a codec's `decodeMessage` would take it for JSON text and parse it a second time. */
 function parse(bytes: Uint8Array): Undecoded {
-  let message: unknown;
   try {
-    message = parseJson(bytes);
+    const message = parseJson(bytes);
+    if (typeof message !== "string") return message as Undecoded;
   } catch (error) {
-    throw error instanceof JsonError ? new Refusal(PARSE_ERROR, error.message) : error;
+    if (!(error instanceof JsonError)) throw error;
   }
-  // `decodeMessage` would take a string for JSON text, and parse it a second time.
-  if (typeof message === "string") throw new Refusal(INVALID_REQUEST, "a message is an object, not a string");
-  return message as Undecoded;
+  // Either revision's decoder names the fault, with the message's id if it can be read.
+  throw safeDecodeMessage(bytes, { from: "client" }).error;
 }
 
 function errorResponse(error: unknown, message: Undecoded): JSONRPCErrorResponse | undefined {

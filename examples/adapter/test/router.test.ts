@@ -77,6 +77,13 @@ test.each([
   ["a stateless ping", request("ping", { _meta: meta() }), headersOf("ping"), 404, -32601],
   ["a stateless method not served", request("prompts/list", { _meta: meta() }), headersOf("prompts/list"), 404, -32601],
   ["a handshake method not served", request("prompts/list"), version("2025-11-25"), 200, -32601],
+  [
+    "nesting past the limit",
+    request("ping", { a: JSON.parse("[".repeat(600) + "]".repeat(600)) }),
+    undefined,
+    400,
+    -32700,
+  ],
   ["a made-up cursor", request("tools/list", { cursor: "c" }), undefined, 200, -32602],
 ])("refuses %s", async (_, message, headers, status, code) => {
   expect(await send(message, headers)).toMatchObject({ status, id: 1, error: { code } });
