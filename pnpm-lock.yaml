@@ -123,6 +123,16 @@ importers:
       '@mcp-schema/core':
         specifier: workspace:^
         version: link:../core
+    devDependencies:
+      '@modelcontextprotocol/sdk':
+        specifier: 1.32.3
+        version: 1.32.3(@cfworker/json-schema@4.1.8)(zod@4.6.7)
+      '@modelcontextprotocol/server':
+        specifier: 2.6.0
+        version: 2.6.0
+      '@standard-schema/spec':
+        specifier: ^1.1.0
+        version: 1.1.0
 
   packages/bridge:
     dependencies:

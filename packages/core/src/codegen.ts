@@ -13,6 +13,7 @@ export {
   UnsupportedRevisionError,
   ValidationError,
 } from "./errors.js";
+export { interpretedRecord } from "./interpret.js";
 export { carryDigits } from "./json/digits.js";
 export { copyJson, parseJson } from "./json/plain.js";
 export { stringify } from "./json/stringify.js";

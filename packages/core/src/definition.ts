@@ -24,7 +24,7 @@ export function define<T, Constants = unknown>(
   describe: () => ShapeSource,
   constants?: Constants,
 ): Definition<T> & Constants {
-  return Object.freeze({ name, ...members(named(revision, name, read, describe)), ...constants }) as never;
+  return Object.freeze({ name, ...members(new Named(revision, name, read, describe)), ...constants }) as never;
 }
 
 /** A record class. `create` supplies `defaults` along with the required constants. */
@@ -36,7 +36,7 @@ export function record<T>(
   holder: SourceHolder,
   defaults?: Container,
 ): RecordDefinition<T> {
-  const definition = named(revision, name, read, describe);
+  const definition = new Named(revision, name, read, describe);
   const fill = (init: Container): Container => {
     const absent: Container = {};
     for (const [key, { shape, required }] of (definition.shape as ObjectShape).fields) {
@@ -52,18 +52,26 @@ function constantOf(shape: Shape): unknown {
   return shape.kind === "literal" && shape.values.length === 1 ? shape.values[0] : undefined;
 }
 
-function named(revision: string, name: string, read: Reader, describe: () => ShapeSource): NamedShape {
-  let shape: Shape | undefined;
-  return {
-    kind: "named",
-    name,
-    revision,
-    read,
-    get shape() {
-      shape ??= toShape(describe());
-      return shape;
-    },
-  };
+// A class, since an object literal with a getter is a slow dictionary.
+class Named implements NamedShape {
+  readonly kind = "named";
+  declare readonly revision: string;
+  declare readonly name: string;
+  declare readonly read: Reader;
+  readonly #describe: () => ShapeSource;
+  #shape: Shape | undefined;
+
+  constructor(revision: string, name: string, read: Reader, describe: () => ShapeSource) {
+    this.revision = revision;
+    this.name = name;
+    this.read = read;
+    this.#describe = describe;
+  }
+
+  get shape(): Shape {
+    this.#shape ??= toShape(this.#describe());
+    return this.#shape;
+  }
 }
 
 function members(definition: NamedShape, fill?: (init: Container) => Container): object {

@@ -7,6 +7,7 @@ import {
   boolean,
   define,
   integer,
+  interpretedRecord,
   list,
   literal,
   nullValue,
@@ -102,20 +103,10 @@ export interface BaseMetadata extends core.McpRecord<"2025-11-25"> {
  * The `name` and `title` pair shared by tools, prompts, resources and implementations.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema
  */
-export const BaseMetadata: core.RecordDefinition<BaseMetadata> = /* @__PURE__ */ record(
+export const BaseMetadata: core.RecordDefinition<BaseMetadata> = /* @__PURE__ */ interpretedRecord(
   revision,
   "BaseMetadata",
-  readers.hydrateBaseMetadata,
   () => object({ name: string }, { title: string }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -165,20 +156,10 @@ export interface BooleanSchema extends core.McpRecord<"2025-11-25"> {
  * A yes-or-no field of an elicitation form.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#booleanschema
  */
-export const BooleanSchema: core.RecordDefinition<BooleanSchema> = /* @__PURE__ */ record(
+export const BooleanSchema: core.RecordDefinition<BooleanSchema> = /* @__PURE__ */ interpretedRecord(
   revision,
   "BooleanSchema",
-  readers.hydrateBooleanSchema,
   () => object({ type: literal("boolean") }, { default: boolean, description: string, title: string }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -801,10 +782,9 @@ export interface CreateMessageRequest extends core.McpRecord<"2025-11-25"> {
  * `sampling/createMessage`: the server borrows the client's language model, subject to the user's approval.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#createmessagerequest
  */
-export const CreateMessageRequest: core.RecordDefinition<CreateMessageRequest> = /* @__PURE__ */ record(
+export const CreateMessageRequest: core.RecordDefinition<CreateMessageRequest> = /* @__PURE__ */ interpretedRecord(
   revision,
   "CreateMessageRequest",
-  readers.hydrateCreateMessageRequest,
   () =>
     object({
       id: RequestId,
@@ -812,15 +792,6 @@ export const CreateMessageRequest: core.RecordDefinition<CreateMessageRequest> =
       method: literal("sampling/createMessage"),
       params: CreateMessageRequestParams,
     }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -859,11 +830,8 @@ export interface CreateMessageRequestParams extends core.McpRecord<"2025-11-25">
  * The conversation to continue, and the server's wishes on how.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#createmessagerequestparams
  */
-export const CreateMessageRequestParams: core.RecordDefinition<CreateMessageRequestParams> = /* @__PURE__ */ record(
-  revision,
-  "CreateMessageRequestParams",
-  readers.hydrateCreateMessageRequestParams,
-  () =>
+export const CreateMessageRequestParams: core.RecordDefinition<CreateMessageRequestParams> =
+  /* @__PURE__ */ interpretedRecord(revision, "CreateMessageRequestParams", () =>
     object(
       { maxTokens: integer(), messages: list(SamplingMessage) },
       {
@@ -879,16 +847,7 @@ export const CreateMessageRequestParams: core.RecordDefinition<CreateMessageRequ
         tools: list(Tool),
       },
     ),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
-);
+  );
 
 /**
  * The model's reply, as the client hands it back after sampling.
@@ -915,10 +874,9 @@ export interface CreateMessageResult extends core.McpRecord<"2025-11-25"> {
  * The model's reply, as the client hands it back after sampling.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#createmessageresult
  */
-export const CreateMessageResult: core.RecordDefinition<CreateMessageResult> = /* @__PURE__ */ record(
+export const CreateMessageResult: core.RecordDefinition<CreateMessageResult> = /* @__PURE__ */ interpretedRecord(
   revision,
   "CreateMessageResult",
-  readers.hydrateCreateMessageResult,
   () =>
     object(
       {
@@ -935,15 +893,6 @@ export const CreateMessageResult: core.RecordDefinition<CreateMessageResult> = /
       },
       { _meta: object(), stopReason: string },
     ),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -1008,10 +957,9 @@ export interface ElicitRequest extends core.McpRecord<"2025-11-25"> {
  * `elicitation/create`: the server puts a question to the user, by form or by web page.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#elicitrequest
  */
-export const ElicitRequest: core.RecordDefinition<ElicitRequest> = /* @__PURE__ */ record(
+export const ElicitRequest: core.RecordDefinition<ElicitRequest> = /* @__PURE__ */ interpretedRecord(
   revision,
   "ElicitRequest",
-  readers.hydrateElicitRequest,
   () =>
     object({
       id: RequestId,
@@ -1019,15 +967,6 @@ export const ElicitRequest: core.RecordDefinition<ElicitRequest> = /* @__PURE__ 
       method: literal("elicitation/create"),
       params: ElicitRequestParams,
     }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -1061,11 +1000,8 @@ export interface ElicitRequestFormParams extends core.McpRecord<"2025-11-25"> {
  * A form for the client to show; never for passwords or other secrets.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#elicitrequestformparams
  */
-export const ElicitRequestFormParams: core.RecordDefinition<ElicitRequestFormParams> = /* @__PURE__ */ record(
-  revision,
-  "ElicitRequestFormParams",
-  readers.hydrateElicitRequestFormParams,
-  () =>
+export const ElicitRequestFormParams: core.RecordDefinition<ElicitRequestFormParams> =
+  /* @__PURE__ */ interpretedRecord(revision, "ElicitRequestFormParams", () =>
     object(
       {
         message: string,
@@ -1076,16 +1012,7 @@ export const ElicitRequestFormParams: core.RecordDefinition<ElicitRequestFormPar
       },
       { _meta: object({}, { progressToken: ProgressToken }), mode: literal("form"), task: TaskMetadata },
     ),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
-);
+  );
 
 /**
  * The form or the web page that an elicitation offers; narrow it by `mode`.
@@ -1127,24 +1054,14 @@ export interface ElicitRequestURLParams extends core.McpRecord<"2025-11-25"> {
  * A web page for the user to visit, so that what they enter bypasses the client.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#elicitrequesturlparams
  */
-export const ElicitRequestURLParams: core.RecordDefinition<ElicitRequestURLParams> = /* @__PURE__ */ record(
+export const ElicitRequestURLParams: core.RecordDefinition<ElicitRequestURLParams> = /* @__PURE__ */ interpretedRecord(
   revision,
   "ElicitRequestURLParams",
-  readers.hydrateElicitRequestURLParams,
   () =>
     object(
       { elicitationId: string, message: string, mode: literal("url"), url: string },
       { _meta: object({}, { progressToken: ProgressToken }), task: TaskMetadata },
     ),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -1163,24 +1080,14 @@ export interface ElicitResult extends core.McpRecord<"2025-11-25"> {
  * What the user did with an elicitation, and any answers given.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#elicitresult
  */
-export const ElicitResult: core.RecordDefinition<ElicitResult> = /* @__PURE__ */ record(
+export const ElicitResult: core.RecordDefinition<ElicitResult> = /* @__PURE__ */ interpretedRecord(
   revision,
   "ElicitResult",
-  readers.hydrateElicitResult,
   () =>
     object(
       { action: literal("accept", "cancel", "decline") },
       { _meta: object(), content: object({}, {}, union(list(string), union(string, number(), boolean))) },
     ),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -1619,20 +1526,8 @@ export interface Icons extends core.McpRecord<"2025-11-25"> {
  * The `icons` field shared by everything that can have a picture.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema
  */
-export const Icons: core.RecordDefinition<Icons> = /* @__PURE__ */ record(
-  revision,
-  "Icons",
-  readers.hydrateIcons,
-  () => object({}, { icons: list(Icon) }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
+export const Icons: core.RecordDefinition<Icons> = /* @__PURE__ */ interpretedRecord(revision, "Icons", () =>
+  object({}, { icons: list(Icon) }),
 );
 
 /**
@@ -2026,24 +1921,14 @@ export interface LegacyTitledEnumSchema extends core.McpRecord<"2025-11-25"> {
  * A pick-one form field whose labels stand in a parallel `enumNames` list.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#legacytitledenumschema
  */
-export const LegacyTitledEnumSchema: core.RecordDefinition<LegacyTitledEnumSchema> = /* @__PURE__ */ record(
+export const LegacyTitledEnumSchema: core.RecordDefinition<LegacyTitledEnumSchema> = /* @__PURE__ */ interpretedRecord(
   revision,
   "LegacyTitledEnumSchema",
-  readers.hydrateLegacyTitledEnumSchema,
   () =>
     object(
       { enum: list(string), type: literal("string") },
       { default: string, description: string, enumNames: list(string), title: string },
     ),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -2263,20 +2148,10 @@ export interface ListRootsRequest extends core.McpRecord<"2025-11-25"> {
  * `roots/list`: the server asks which folders and files it should work within.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#listrootsrequest
  */
-export const ListRootsRequest: core.RecordDefinition<ListRootsRequest> = /* @__PURE__ */ record(
+export const ListRootsRequest: core.RecordDefinition<ListRootsRequest> = /* @__PURE__ */ interpretedRecord(
   revision,
   "ListRootsRequest",
-  readers.hydrateListRootsRequest,
   () => object({ id: RequestId, jsonrpc: literal("2.0"), method: literal("roots/list") }, { params: RequestParams }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -2292,20 +2167,10 @@ export interface ListRootsResult extends core.McpRecord<"2025-11-25"> {
  * The folders and files that a client points a server to.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#listrootsresult
  */
-export const ListRootsResult: core.RecordDefinition<ListRootsResult> = /* @__PURE__ */ record(
+export const ListRootsResult: core.RecordDefinition<ListRootsResult> = /* @__PURE__ */ interpretedRecord(
   revision,
   "ListRootsResult",
-  readers.hydrateListRootsResult,
   () => object({ roots: list(Root) }, { _meta: object() }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -2558,20 +2423,10 @@ export interface ModelHint extends core.McpRecord<"2025-11-25"> {
  * A suggestion of a model, or a family of models, for sampling.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#modelhint
  */
-export const ModelHint: core.RecordDefinition<ModelHint> = /* @__PURE__ */ record(
+export const ModelHint: core.RecordDefinition<ModelHint> = /* @__PURE__ */ interpretedRecord(
   revision,
   "ModelHint",
-  readers.hydrateModelHint,
   () => object({}, { name: string }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -2592,10 +2447,9 @@ export interface ModelPreferences extends core.McpRecord<"2025-11-25"> {
  * A server's non-binding advice on which model to sample, weighing price, speed and ability.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#modelpreferences
  */
-export const ModelPreferences: core.RecordDefinition<ModelPreferences> = /* @__PURE__ */ record(
+export const ModelPreferences: core.RecordDefinition<ModelPreferences> = /* @__PURE__ */ interpretedRecord(
   revision,
   "ModelPreferences",
-  readers.hydrateModelPreferences,
   () =>
     object(
       {},
@@ -2606,15 +2460,6 @@ export const ModelPreferences: core.RecordDefinition<ModelPreferences> = /* @__P
         speedPriority: number(0, 1),
       },
     ),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -2645,20 +2490,10 @@ export interface Notification extends core.McpRecord<"2025-11-25"> {
  * The `method` and `params` of any notification, without the JSON-RPC envelope.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema
  */
-export const Notification: core.RecordDefinition<Notification> = /* @__PURE__ */ record(
+export const Notification: core.RecordDefinition<Notification> = /* @__PURE__ */ interpretedRecord(
   revision,
   "Notification",
-  readers.hydrateNotification,
   () => object({ method: string }, { params: object() }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -2709,24 +2544,14 @@ export interface NumberSchema extends core.McpRecord<"2025-11-25"> {
  * A numeric field of an elicitation form.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#numberschema
  */
-export const NumberSchema: core.RecordDefinition<NumberSchema> = /* @__PURE__ */ record(
+export const NumberSchema: core.RecordDefinition<NumberSchema> = /* @__PURE__ */ interpretedRecord(
   revision,
   "NumberSchema",
-  readers.hydrateNumberSchema,
   () =>
     object(
       { type: literal("integer", "number") },
       { default: number(), description: string, maximum: number(), minimum: number(), title: string },
     ),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -2745,20 +2570,10 @@ export interface PaginatedRequest extends core.McpRecord<"2025-11-25"> {
  * The shape shared by requests that fetch a list page by page.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema
  */
-export const PaginatedRequest: core.RecordDefinition<PaginatedRequest> = /* @__PURE__ */ record(
+export const PaginatedRequest: core.RecordDefinition<PaginatedRequest> = /* @__PURE__ */ interpretedRecord(
   revision,
   "PaginatedRequest",
-  readers.hydratePaginatedRequest,
   () => object({ id: RequestId, jsonrpc: literal("2.0"), method: string }, { params: PaginatedRequestParams }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -2808,20 +2623,10 @@ export interface PaginatedResult extends core.McpRecord<"2025-11-25"> {
  * The shape shared by results that hold one page of a list.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema
  */
-export const PaginatedResult: core.RecordDefinition<PaginatedResult> = /* @__PURE__ */ record(
+export const PaginatedResult: core.RecordDefinition<PaginatedResult> = /* @__PURE__ */ interpretedRecord(
   revision,
   "PaginatedResult",
-  readers.hydratePaginatedResult,
   () => object({}, { _meta: object(), nextCursor: string }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -3254,20 +3059,10 @@ export interface RelatedTaskMetadata extends core.McpRecord<"2025-11-25"> {
  * The value of `_meta["io.modelcontextprotocol/related-task"]`, which marks a message as part of a task.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#relatedtaskmetadata
  */
-export const RelatedTaskMetadata: core.RecordDefinition<RelatedTaskMetadata> = /* @__PURE__ */ record(
+export const RelatedTaskMetadata: core.RecordDefinition<RelatedTaskMetadata> = /* @__PURE__ */ interpretedRecord(
   revision,
   "RelatedTaskMetadata",
-  readers.hydrateRelatedTaskMetadata,
   () => object({ taskId: string }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -3282,20 +3077,8 @@ export interface Request extends core.McpRecord<"2025-11-25"> {
  * The `method` and `params` of any request, without the JSON-RPC envelope.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema
  */
-export const Request: core.RecordDefinition<Request> = /* @__PURE__ */ record(
-  revision,
-  "Request",
-  readers.hydrateRequest,
-  () => object({ method: string }, { params: object() }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
+export const Request: core.RecordDefinition<Request> = /* @__PURE__ */ interpretedRecord(revision, "Request", () =>
+  object({ method: string }, { params: object() }),
 );
 
 /**
@@ -3413,20 +3196,10 @@ export interface ResourceContents extends core.McpRecord<"2025-11-25"> {
  * The fields shared by text and binary resource bodies.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema
  */
-export const ResourceContents: core.RecordDefinition<ResourceContents> = /* @__PURE__ */ record(
+export const ResourceContents: core.RecordDefinition<ResourceContents> = /* @__PURE__ */ interpretedRecord(
   revision,
   "ResourceContents",
-  readers.hydrateResourceContents,
   () => object({ uri: string }, { _meta: object(), mimeType: string }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -3536,20 +3309,10 @@ export interface ResourceRequestParams extends core.McpRecord<"2025-11-25"> {
  * The params shared by requests about a single resource.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema
  */
-export const ResourceRequestParams: core.RecordDefinition<ResourceRequestParams> = /* @__PURE__ */ record(
+export const ResourceRequestParams: core.RecordDefinition<ResourceRequestParams> = /* @__PURE__ */ interpretedRecord(
   revision,
   "ResourceRequestParams",
-  readers.hydrateResourceRequestParams,
   () => object({ uri: string }, { _meta: object({}, { progressToken: ProgressToken }) }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -3759,20 +3522,8 @@ export interface Root extends core.McpRecord<"2025-11-25"> {
  * A folder or file that the client invites a server to work within.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#root
  */
-export const Root: core.RecordDefinition<Root> = /* @__PURE__ */ record(
-  revision,
-  "Root",
-  readers.hydrateRoot,
-  () => object({ uri: string }, { _meta: object(), name: string }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
+export const Root: core.RecordDefinition<Root> = /* @__PURE__ */ interpretedRecord(revision, "Root", () =>
+  object({ uri: string }, { _meta: object(), name: string }),
 );
 
 /**
@@ -3830,10 +3581,9 @@ export interface SamplingMessage extends core.McpRecord<"2025-11-25"> {
  * One turn of the conversation given to a model for sampling.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#samplingmessage
  */
-export const SamplingMessage: core.RecordDefinition<SamplingMessage> = /* @__PURE__ */ record(
+export const SamplingMessage: core.RecordDefinition<SamplingMessage> = /* @__PURE__ */ interpretedRecord(
   revision,
   "SamplingMessage",
-  readers.hydrateSamplingMessage,
   () =>
     object(
       {
@@ -3849,15 +3599,6 @@ export const SamplingMessage: core.RecordDefinition<SamplingMessage> = /* @__PUR
       },
       { _meta: object() },
     ),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -4179,10 +3920,9 @@ export interface StringSchema extends core.McpRecord<"2025-11-25"> {
  * A free-text field of an elicitation form.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#stringschema
  */
-export const StringSchema: core.RecordDefinition<StringSchema> = /* @__PURE__ */ record(
+export const StringSchema: core.RecordDefinition<StringSchema> = /* @__PURE__ */ interpretedRecord(
   revision,
   "StringSchema",
-  readers.hydrateStringSchema,
   () =>
     object(
       { type: literal("string") },
@@ -4195,15 +3935,6 @@ export const StringSchema: core.RecordDefinition<StringSchema> = /* @__PURE__ */
         title: string,
       },
     ),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -4337,21 +4068,10 @@ export interface TaskAugmentedRequestParams extends core.McpRecord<"2025-11-25">
  * The params shared by requests that can run as tasks.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema
  */
-export const TaskAugmentedRequestParams: core.RecordDefinition<TaskAugmentedRequestParams> = /* @__PURE__ */ record(
-  revision,
-  "TaskAugmentedRequestParams",
-  readers.hydrateTaskAugmentedRequestParams,
-  () => object({}, { _meta: object({}, { progressToken: ProgressToken }), task: TaskMetadata }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
-);
+export const TaskAugmentedRequestParams: core.RecordDefinition<TaskAugmentedRequestParams> =
+  /* @__PURE__ */ interpretedRecord(revision, "TaskAugmentedRequestParams", () =>
+    object({}, { _meta: object({}, { progressToken: ProgressToken }), task: TaskMetadata }),
+  );
 
 /**
  * A request's wish to run as a task; `{}` is enough.
@@ -4581,25 +4301,13 @@ export interface TitledMultiSelectEnumSchema extends core.McpRecord<"2025-11-25"
  * A pick-several form field whose choices have labels.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#titledmultiselectenumschema
  */
-export const TitledMultiSelectEnumSchema: core.RecordDefinition<TitledMultiSelectEnumSchema> = /* @__PURE__ */ record(
-  revision,
-  "TitledMultiSelectEnumSchema",
-  readers.hydrateTitledMultiSelectEnumSchema,
-  () =>
+export const TitledMultiSelectEnumSchema: core.RecordDefinition<TitledMultiSelectEnumSchema> =
+  /* @__PURE__ */ interpretedRecord(revision, "TitledMultiSelectEnumSchema", () =>
     object(
       { items: object({ anyOf: list(object({ const: string, title: string })) }), type: literal("array") },
       { default: list(string), description: string, maxItems: integer(), minItems: integer(), title: string },
     ),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
-);
+  );
 
 /**
  * A pick-one form field whose choices have labels.
@@ -4623,25 +4331,13 @@ export interface TitledSingleSelectEnumSchema extends core.McpRecord<"2025-11-25
  * A pick-one form field whose choices have labels.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#titledsingleselectenumschema
  */
-export const TitledSingleSelectEnumSchema: core.RecordDefinition<TitledSingleSelectEnumSchema> = /* @__PURE__ */ record(
-  revision,
-  "TitledSingleSelectEnumSchema",
-  readers.hydrateTitledSingleSelectEnumSchema,
-  () =>
+export const TitledSingleSelectEnumSchema: core.RecordDefinition<TitledSingleSelectEnumSchema> =
+  /* @__PURE__ */ interpretedRecord(revision, "TitledSingleSelectEnumSchema", () =>
     object(
       { oneOf: list(object({ const: string, title: string })), type: literal("string") },
       { default: string, description: string, title: string },
     ),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
-);
+  );
 
 /**
  * A listed function of a server, which `tools/call` runs.
@@ -4778,20 +4474,10 @@ export interface ToolChoice extends core.McpRecord<"2025-11-25"> {
  * Whether a sampled model may, must or must not call tools.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#toolchoice
  */
-export const ToolChoice: core.RecordDefinition<ToolChoice> = /* @__PURE__ */ record(
+export const ToolChoice: core.RecordDefinition<ToolChoice> = /* @__PURE__ */ interpretedRecord(
   revision,
   "ToolChoice",
-  readers.hydrateToolChoice,
   () => object({}, { mode: literal("auto", "none", "required") }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -4877,24 +4563,14 @@ export interface ToolResultContent extends core.McpRecord<"2025-11-25"> {
  * A sampling block that gives the model the outcome of a call it asked for.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#toolresultcontent
  */
-export const ToolResultContent: core.RecordDefinition<ToolResultContent> = /* @__PURE__ */ record(
+export const ToolResultContent: core.RecordDefinition<ToolResultContent> = /* @__PURE__ */ interpretedRecord(
   revision,
   "ToolResultContent",
-  readers.hydrateToolResultContent,
   () =>
     object(
       { content: list(ContentBlock), toolUseId: string, type: literal("tool_result") },
       { _meta: object(), isError: boolean, structuredContent: object() },
     ),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -4916,20 +4592,10 @@ export interface ToolUseContent extends core.McpRecord<"2025-11-25"> {
  * A sampling block in which the model asks for a tool to be run.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#toolusecontent
  */
-export const ToolUseContent: core.RecordDefinition<ToolUseContent> = /* @__PURE__ */ record(
+export const ToolUseContent: core.RecordDefinition<ToolUseContent> = /* @__PURE__ */ interpretedRecord(
   revision,
   "ToolUseContent",
-  readers.hydrateToolUseContent,
   () => object({ id: string, input: object(), name: string, type: literal("tool_use") }, { _meta: object() }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -5077,24 +4743,11 @@ export interface UntitledMultiSelectEnumSchema extends core.McpRecord<"2025-11-2
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#untitledmultiselectenumschema
  */
 export const UntitledMultiSelectEnumSchema: core.RecordDefinition<UntitledMultiSelectEnumSchema> =
-  /* @__PURE__ */ record(
-    revision,
-    "UntitledMultiSelectEnumSchema",
-    readers.hydrateUntitledMultiSelectEnumSchema,
-    () =>
-      object(
-        { items: object({ enum: list(string), type: literal("string") }), type: literal("array") },
-        { default: list(string), description: string, maxItems: integer(), minItems: integer(), title: string },
-      ),
-    class {
-      readonly #source: core.Container;
-      constructor(source: core.Container, pass: core.Pass) {
-        this.#source = admit(source, pass);
-      }
-      static sourceOf(record: object): core.Container | false {
-        return #source in record && record.#source;
-      }
-    },
+  /* @__PURE__ */ interpretedRecord(revision, "UntitledMultiSelectEnumSchema", () =>
+    object(
+      { items: object({ enum: list(string), type: literal("string") }), type: literal("array") },
+      { default: list(string), description: string, maxItems: integer(), minItems: integer(), title: string },
+    ),
   );
 
 /**
@@ -5115,21 +4768,8 @@ export interface UntitledSingleSelectEnumSchema extends core.McpRecord<"2025-11-
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#untitledsingleselectenumschema
  */
 export const UntitledSingleSelectEnumSchema: core.RecordDefinition<UntitledSingleSelectEnumSchema> =
-  /* @__PURE__ */ record(
-    revision,
-    "UntitledSingleSelectEnumSchema",
-    readers.hydrateUntitledSingleSelectEnumSchema,
-    () =>
-      object({ enum: list(string), type: literal("string") }, { default: string, description: string, title: string }),
-    class {
-      readonly #source: core.Container;
-      constructor(source: core.Container, pass: core.Pass) {
-        this.#source = admit(source, pass);
-      }
-      static sourceOf(record: object): core.Container | false {
-        return #source in record && record.#source;
-      }
-    },
+  /* @__PURE__ */ interpretedRecord(revision, "UntitledSingleSelectEnumSchema", () =>
+    object({ enum: list(string), type: literal("string") }, { default: string, description: string, title: string }),
   );
 
 /**

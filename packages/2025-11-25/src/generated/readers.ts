@@ -15,40 +15,13 @@ import {
   readObject,
   readString,
   readUnknown,
+  shapeOf,
 } from "@mcp-schema/core/codegen";
 import * as records from "./definitions.js";
 
-export function hydrateAnnotations(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateGetTaskPayloadResult(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.Annotations as unknown as Builder)(input, pass);
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "audience":
-        value = readList(value, room, pass, hydrateRole);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "lastModified":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "priority":
-        if (!(readNumber(value, room, pass) !== undefined && (value as number) >= 0 && (value as number) <= 1)) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-export function hydrateAudioContent(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.AudioContent as unknown as Builder)(input, pass);
-  let missing = 3;
+  const out = pass.build && new (records.GetTaskPayloadResult as unknown as Builder)(input, pass);
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
@@ -58,61 +31,16 @@ export function hydrateAudioContent(input: unknown, room: number, pass: Pass): u
         if (value === undefined) return;
         if (out) out[key] = value;
         break;
-      case "annotations":
-        value = hydrateAnnotations(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "data":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "mimeType":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "type":
-        if (!(value === "audio")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
     }
   }
-  return missing ? undefined : out ? Object.freeze(out) : input;
+  return out ? Object.freeze(out) : input;
 }
 
-export function hydrateBaseMetadata(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateNotificationParams(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.BaseMetadata as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    const value = input[key];
-    switch (key) {
-      case "name":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "title":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateBlobResourceContents(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.BlobResourceContents as unknown as Builder)(input, pass);
-  let missing = 2;
+  const out = pass.build && new (records.NotificationParams as unknown as Builder)(input, pass);
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
@@ -122,116 +50,16 @@ export function hydrateBlobResourceContents(input: unknown, room: number, pass: 
         if (value === undefined) return;
         if (out) out[key] = value;
         break;
-      case "blob":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "mimeType":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "uri":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateBooleanSchema(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.BooleanSchema as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    const value = input[key];
-    switch (key) {
-      case "default":
-        if (!(typeof value === "boolean")) return;
-        if (out) out[key] = value;
-        break;
-      case "description":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "title":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "type":
-        if (!(value === "boolean")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateCallToolRequest(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.CallToolRequest as unknown as Builder)(input, pass);
-  let missing = 4;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "tools/call")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydrateCallToolRequestParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-function hydrateCallToolRequestParams__meta(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    const value = input[key];
-    switch (key) {
-      case "progressToken":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        break;
-      default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
     }
   }
   return out ? Object.freeze(out) : input;
 }
 
-export function hydrateCallToolRequestParams(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateRequestParams(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.CallToolRequestParams as unknown as Builder)(input, pass);
-  let missing = 1;
+  const out = pass.build && new (records.RequestParams as unknown as Builder)(input, pass);
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
@@ -241,31 +69,71 @@ export function hydrateCallToolRequestParams(input: unknown, room: number, pass:
         if (value === undefined) return;
         if (out) out[key] = value;
         break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return out ? Object.freeze(out) : input;
+}
+
+export function hydrateResult(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.Result as unknown as Builder)(input, pass);
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return out ? Object.freeze(out) : input;
+}
+
+function hydrateCompleteRequestParams_Context(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && input;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
       case "arguments":
-        value = readObject(value, room, pass);
+        value = readMap(value, room, pass, readString);
         if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "name":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "task":
-        value = hydrateTaskMetadata(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
         break;
       default:
-        if (!readUnknown(out, key, value, room, pass)) return;
+        if (!readUnknown(undefined, key, value, room, pass)) return;
     }
   }
-  return missing ? undefined : out ? Object.freeze(out) : input;
+  return out ? Object.freeze(out) : input;
 }
 
-export function hydrateCallToolResult(input: unknown, room: number, pass: Pass): unknown {
+function hydrateServerCapabilities_Tasks_Requests_Tools(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.CallToolResult as unknown as Builder)(input, pass);
+  const out = pass.build && input;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "call":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        break;
+      default:
+        if (!readUnknown(undefined, key, value, room, pass)) return;
+    }
+  }
+  return out ? Object.freeze(out) : input;
+}
+
+export function hydrateCompleteResult(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.CompleteResult as unknown as Builder)(input, pass);
   let missing = 1;
   for (const key in input) {
     if (!owns(input, key)) continue;
@@ -276,72 +144,8 @@ export function hydrateCallToolResult(input: unknown, room: number, pass: Pass):
         if (value === undefined) return;
         if (out) out[key] = value;
         break;
-      case "content":
-        value = readList(value, room, pass, hydrateContentBlock);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "isError":
-        if (!(typeof value === "boolean")) return;
-        if (out) out[key] = value;
-        break;
-      case "structuredContent":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-function hydrateCancelTaskRequest_Params(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    const value = input[key];
-    switch (key) {
-      case "taskId":
-        if (!(typeof value === "string")) return;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateCancelTaskRequest(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.CancelTaskRequest as unknown as Builder)(input, pass);
-  let missing = 4;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "tasks/cancel")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydrateCancelTaskRequest_Params(value, room, pass);
+      case "completion":
+        value = hydrateCompleteResult_Completion(value, room, pass);
         if (value === undefined) return;
         if (out) out[key] = value;
         missing--;
@@ -351,326 +155,6 @@ export function hydrateCancelTaskRequest(input: unknown, room: number, pass: Pas
     }
   }
   return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateCancelTaskResult(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.CancelTaskResult as unknown as Builder)(input, pass);
-  let missing = 5;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "createdAt":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "lastUpdatedAt":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "pollInterval":
-        if (!(readNumber(value, room, pass) !== undefined)) return;
-        if (out) out[key] = value;
-        break;
-      case "status":
-        if (
-          !(
-            value === "cancelled" ||
-            value === "completed" ||
-            value === "failed" ||
-            value === "input_required" ||
-            value === "working"
-          )
-        )
-          return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "statusMessage":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "taskId":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "ttl":
-        if (!(readNumber(value, room, pass) !== undefined || value === null)) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateCancelledNotification(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.CancelledNotification as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "notifications/cancelled")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydrateCancelledNotificationParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateCancelledNotificationParams(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.CancelledNotificationParams as unknown as Builder)(input, pass);
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "reason":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "requestId":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-function hydrateClientCapabilities_Elicitation(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "form":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        break;
-      case "url":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        break;
-      default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-function hydrateClientCapabilities_Roots(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    const value = input[key];
-    switch (key) {
-      case "listChanged":
-        if (!(typeof value === "boolean")) return;
-        break;
-      default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-function hydrateClientCapabilities_Sampling(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "context":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        break;
-      case "tools":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        break;
-      default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-function hydrateClientCapabilities_Tasks_Requests_Elicitation(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "create":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        break;
-      default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-function hydrateClientCapabilities_Tasks_Requests_Sampling(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "createMessage":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        break;
-      default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-function hydrateClientCapabilities_Tasks_Requests(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "elicitation":
-        value = hydrateClientCapabilities_Tasks_Requests_Elicitation(value, room, pass);
-        if (value === undefined) return;
-        break;
-      case "sampling":
-        value = hydrateClientCapabilities_Tasks_Requests_Sampling(value, room, pass);
-        if (value === undefined) return;
-        break;
-      default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-function hydrateClientCapabilities_Tasks(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "cancel":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        break;
-      case "list":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        break;
-      case "requests":
-        value = hydrateClientCapabilities_Tasks_Requests(value, room, pass);
-        if (value === undefined) return;
-        break;
-      default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-export function hydrateClientCapabilities(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ClientCapabilities as unknown as Builder)(input, pass);
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "elicitation":
-        value = hydrateClientCapabilities_Elicitation(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "experimental":
-        value = readMap(value, room, pass, readObject);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "roots":
-        value = hydrateClientCapabilities_Roots(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "sampling":
-        value = hydrateClientCapabilities_Sampling(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "tasks":
-        value = hydrateClientCapabilities_Tasks(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-export function hydrateClientNotification(input: unknown, room: number, pass: Pass): unknown {
-  switch ((input as Container | null)?.method) {
-    case "notifications/cancelled":
-      return hydrateCancelledNotification(input, room, pass);
-    case "notifications/initialized":
-      return hydrateInitializedNotification(input, room, pass);
-    case "notifications/progress":
-      return hydrateProgressNotification(input, room, pass);
-    case "notifications/tasks/status":
-      return hydrateTaskStatusNotification(input, room, pass);
-    case "notifications/roots/list_changed":
-      return hydrateRootsListChangedNotification(input, room, pass);
-  }
-  return;
 }
 
 export function hydrateClientRequest(input: unknown, room: number, pass: Pass): unknown {
@@ -713,44 +197,21 @@ export function hydrateClientRequest(input: unknown, room: number, pass: Pass): 
   return;
 }
 
-export function hydrateClientResult(input: unknown, room: number, pass: Pass): unknown {
-  return readBest(input, room, pass, [
-    records.Result,
-    records.GetTaskResult,
-    records.GetTaskPayloadResult,
-    records.CancelTaskResult,
-    records.ListTasksResult,
-    records.CreateMessageResult,
-    records.ListRootsResult,
-    records.ElicitResult,
-  ]);
-}
-
-export function hydrateCompleteRequest(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateReadResourceResult(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.CompleteRequest as unknown as Builder)(input, pass);
-  let missing = 4;
+  const out = pass.build && new (records.ReadResourceResult as unknown as Builder)(input, pass);
+  let missing = 1;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
     switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
+      case "_meta":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
         if (out) out[key] = value;
-        missing--;
         break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "completion/complete")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydrateCompleteRequestParams(value, room, pass);
+      case "contents":
+        value = readList(value, room, pass, hydrateEmbeddedResource_Resource);
         if (value === undefined) return;
         if (out) out[key] = value;
         missing--;
@@ -762,38 +223,15 @@ export function hydrateCompleteRequest(input: unknown, room: number, pass: Pass)
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-function hydrateCompleteRequestParams_Argument(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    const value = input[key];
-    switch (key) {
-      case "name":
-        if (!(typeof value === "string")) return;
-        missing--;
-        break;
-      case "value":
-        if (!(typeof value === "string")) return;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-function hydrateCompleteRequestParams_Context(input: unknown, room: number, pass: Pass): unknown {
+function hydrateClientCapabilities_Tasks_Requests_Elicitation(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
   const out = pass.build && input;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
     switch (key) {
-      case "arguments":
-        value = readMap(value, room, pass, readString);
+      case "create":
+        value = readObject(value, room, pass);
         if (value === undefined) return;
         break;
       default:
@@ -803,161 +241,27 @@ function hydrateCompleteRequestParams_Context(input: unknown, room: number, pass
   return out ? Object.freeze(out) : input;
 }
 
-function hydrateCompleteRequestParams_Ref(input: unknown, room: number, pass: Pass): unknown {
-  switch ((input as Container | null)?.type) {
-    case "ref/prompt":
-      return hydratePromptReference(input, room, pass);
-    case "ref/resource":
-      return hydrateResourceTemplateReference(input, room, pass);
-  }
-  return;
-}
-
-export function hydrateCompleteRequestParams(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.CompleteRequestParams as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = hydrateCallToolRequestParams__meta(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "argument":
-        value = hydrateCompleteRequestParams_Argument(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "context":
-        value = hydrateCompleteRequestParams_Context(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "ref":
-        value = hydrateCompleteRequestParams_Ref(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-function hydrateCompleteResult_Completion(input: unknown, room: number, pass: Pass): unknown {
+function hydrateClientCapabilities_Tasks_Requests_Sampling(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
   const out = pass.build && input;
-  let missing = 1;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
     switch (key) {
-      case "hasMore":
-        if (!(typeof value === "boolean")) return;
-        break;
-      case "total":
-        if (!Number.isSafeInteger(value)) return;
-        break;
-      case "values":
-        value = readList(value, room, pass, readString);
+      case "createMessage":
+        value = readObject(value, room, pass);
         if (value === undefined) return;
-        missing--;
         break;
       default:
         if (!readUnknown(undefined, key, value, room, pass)) return;
     }
   }
-  return missing ? undefined : out ? Object.freeze(out) : input;
+  return out ? Object.freeze(out) : input;
 }
 
-export function hydrateCompleteResult(input: unknown, room: number, pass: Pass): unknown {
+export function hydratePaginatedRequestParams(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.CompleteResult as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "completion":
-        value = hydrateCompleteResult_Completion(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateContentBlock(input: unknown, room: number, pass: Pass): unknown {
-  switch ((input as Container | null)?.type) {
-    case "text":
-      return hydrateTextContent(input, room, pass);
-    case "image":
-      return hydrateImageContent(input, room, pass);
-    case "audio":
-      return hydrateAudioContent(input, room, pass);
-    case "resource_link":
-      return hydrateResourceLink(input, room, pass);
-    case "resource":
-      return hydrateEmbeddedResource(input, room, pass);
-  }
-  return;
-}
-
-export function hydrateCreateMessageRequest(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.CreateMessageRequest as unknown as Builder)(input, pass);
-  let missing = 4;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "sampling/createMessage")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydrateCreateMessageRequestParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateCreateMessageRequestParams(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.CreateMessageRequestParams as unknown as Builder)(input, pass);
-  let missing = 2;
+  const out = pass.build && new (records.PaginatedRequestParams as unknown as Builder)(input, pass);
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
@@ -967,112 +271,7 @@ export function hydrateCreateMessageRequestParams(input: unknown, room: number, 
         if (value === undefined) return;
         if (out) out[key] = value;
         break;
-      case "includeContext":
-        if (!(value === "allServers" || value === "none" || value === "thisServer")) return;
-        if (out) out[key] = value;
-        break;
-      case "maxTokens":
-        if (!Number.isSafeInteger(value)) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "messages":
-        value = readList(value, room, pass, hydrateSamplingMessage);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "metadata":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "modelPreferences":
-        value = hydrateModelPreferences(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "stopSequences":
-        value = readList(value, room, pass, readString);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "systemPrompt":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "task":
-        value = hydrateTaskMetadata(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "temperature":
-        if (!(readNumber(value, room, pass) !== undefined)) return;
-        if (out) out[key] = value;
-        break;
-      case "toolChoice":
-        value = hydrateToolChoice(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "tools":
-        value = readList(value, room, pass, hydrateTool);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-function hydrateCreateMessageResult_Content(input: unknown, room: number, pass: Pass): unknown {
-  switch ((input as Container | null)?.type) {
-    case "text":
-      return hydrateTextContent(input, room, pass);
-    case "image":
-      return hydrateImageContent(input, room, pass);
-    case "audio":
-      return hydrateAudioContent(input, room, pass);
-    case "tool_use":
-      return hydrateToolUseContent(input, room, pass);
-    case "tool_result":
-      return hydrateToolResultContent(input, room, pass);
-  }
-  return readList(input, room, pass, hydrateSamplingMessageContentBlock);
-}
-
-export function hydrateCreateMessageResult(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.CreateMessageResult as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "content":
-        value = hydrateCreateMessageResult_Content(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "model":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "role":
-        if (!(value === "assistant" || value === "user")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "stopReason":
+      case "cursor":
         if (!(typeof value === "string")) return;
         if (out) out[key] = value;
         break;
@@ -1080,76 +279,10 @@ export function hydrateCreateMessageResult(input: unknown, room: number, pass: P
         if (!readUnknown(out, key, value, room, pass)) return;
     }
   }
-  return missing ? undefined : out ? Object.freeze(out) : input;
+  return out ? Object.freeze(out) : input;
 }
 
-export function hydrateCreateTaskResult(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.CreateTaskResult as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "task":
-        value = hydrateTask(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateCursor(input: unknown): unknown {
-  return typeof input === "string" ? input : undefined;
-}
-
-export function hydrateElicitRequest(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ElicitRequest as unknown as Builder)(input, pass);
-  let missing = 4;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "elicitation/create")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydrateElicitRequestParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-function hydrateElicitRequestFormParams_RequestedSchema(input: unknown, room: number, pass: Pass): unknown {
+function hydrateURLElicitationRequiredError_Error_Refinement(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
   const out = pass.build && { ...input };
   let missing = 2;
@@ -1157,21 +290,14 @@ function hydrateElicitRequestFormParams_RequestedSchema(input: unknown, room: nu
     if (!owns(input, key)) continue;
     let value = input[key];
     switch (key) {
-      case "$schema":
-        if (!(typeof value === "string")) return;
-        break;
-      case "properties":
-        value = readMap(value, room, pass, hydratePrimitiveSchemaDefinition);
-        if (value === undefined) return;
-        if (out) out[key] = value;
+      case "code":
+        if (!(value === -32042)) return;
         missing--;
         break;
-      case "required":
-        value = readList(value, room, pass, readString);
+      case "data":
+        value = hydrateURLElicitationRequiredError_Error_Refinement_Data(value, room, pass);
         if (value === undefined) return;
-        break;
-      case "type":
-        if (!(value === "object")) return;
+        if (out) out[key] = value;
         missing--;
         break;
       default:
@@ -1181,129 +307,26 @@ function hydrateElicitRequestFormParams_RequestedSchema(input: unknown, room: nu
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydrateElicitRequestFormParams(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ElicitRequestFormParams as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = hydrateCallToolRequestParams__meta(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "message":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "mode":
-        if (!(value === "form")) return;
-        if (out) out[key] = value;
-        break;
-      case "requestedSchema":
-        value = hydrateElicitRequestFormParams_RequestedSchema(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "task":
-        value = hydrateTaskMetadata(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
+export function hydrateServerRequest(input: unknown, room: number, pass: Pass): unknown {
+  switch ((input as Container | null)?.method) {
+    case "ping":
+      return hydratePingRequest(input, room, pass);
+    case "tasks/get":
+      return hydrateGetTaskRequest(input, room, pass);
+    case "tasks/result":
+      return hydrateGetTaskPayloadRequest(input, room, pass);
+    case "tasks/cancel":
+      return hydrateCancelTaskRequest(input, room, pass);
+    case "tasks/list":
+      return hydrateListTasksRequest(input, room, pass);
+    case "sampling/createMessage":
+      return shapeOf(records.CreateMessageRequest).read(input, room, pass);
+    case "roots/list":
+      return shapeOf(records.ListRootsRequest).read(input, room, pass);
+    case "elicitation/create":
+      return shapeOf(records.ElicitRequest).read(input, room, pass);
   }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateElicitRequestParams(input: unknown, room: number, pass: Pass): unknown {
-  return readBest(input, room, pass, [records.ElicitRequestURLParams, records.ElicitRequestFormParams]);
-}
-
-export function hydrateElicitRequestURLParams(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ElicitRequestURLParams as unknown as Builder)(input, pass);
-  let missing = 4;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = hydrateCallToolRequestParams__meta(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "elicitationId":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "message":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "mode":
-        if (!(value === "url")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "task":
-        value = hydrateTaskMetadata(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "url":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-function hydrateElicitResult_Content_Value(input: unknown, room: number, pass: Pass): unknown {
-  if (typeof input === "string" || readNumber(input, room, pass) !== undefined || typeof input === "boolean")
-    return input;
-  return readList(input, room, pass, readString);
-}
-
-export function hydrateElicitResult(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ElicitResult as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "action":
-        if (!(value === "accept" || value === "cancel" || value === "decline")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "content":
-        value = readMap(value, room, pass, hydrateElicitResult_Content_Value);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
+  return;
 }
 
 function hydrateElicitationCompleteNotification_Params(input: unknown, room: number, pass: Pass): unknown {
@@ -1325,639 +348,22 @@ function hydrateElicitationCompleteNotification_Params(input: unknown, room: num
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydrateElicitationCompleteNotification(input: unknown, room: number, pass: Pass): unknown {
+function hydrateURLElicitationRequiredError_Error_Refinement_Data(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ElicitationCompleteNotification as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "notifications/elicitation/complete")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydrateElicitationCompleteNotification_Params(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-function hydrateEmbeddedResource_Resource(input: unknown, room: number, pass: Pass): unknown {
-  return readBest(input, room, pass, [records.TextResourceContents, records.BlobResourceContents]);
-}
-
-export function hydrateEmbeddedResource(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.EmbeddedResource as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "annotations":
-        value = hydrateAnnotations(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "resource":
-        value = hydrateEmbeddedResource_Resource(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "type":
-        if (!(value === "resource")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateEnumSchema(input: unknown, room: number, pass: Pass): unknown {
-  return readBest(input, room, pass, [
-    records.UntitledSingleSelectEnumSchema,
-    records.TitledSingleSelectEnumSchema,
-    records.UntitledMultiSelectEnumSchema,
-    records.TitledMultiSelectEnumSchema,
-    records.LegacyTitledEnumSchema,
-  ]);
-}
-
-export function hydrateError(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.Error as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "code":
-        if (!Number.isSafeInteger(value)) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "data":
-        value = readAny(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "message":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateGetPromptRequest(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.GetPromptRequest as unknown as Builder)(input, pass);
-  let missing = 4;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "prompts/get")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydrateGetPromptRequestParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateGetPromptRequestParams(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.GetPromptRequestParams as unknown as Builder)(input, pass);
+  const out = pass.build && { ...input };
   let missing = 1;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
     switch (key) {
-      case "_meta":
-        value = hydrateCallToolRequestParams__meta(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "arguments":
-        value = readMap(value, room, pass, readString);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "name":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateGetPromptResult(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.GetPromptResult as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "description":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "messages":
-        value = readList(value, room, pass, hydratePromptMessage);
+      case "elicitations":
+        value = readList(value, room, pass, shapeOf(records.ElicitRequestURLParams).read);
         if (value === undefined) return;
         if (out) out[key] = value;
         missing--;
         break;
       default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateGetTaskPayloadRequest(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.GetTaskPayloadRequest as unknown as Builder)(input, pass);
-  let missing = 4;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "tasks/result")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydrateCancelTaskRequest_Params(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateGetTaskPayloadResult(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.GetTaskPayloadResult as unknown as Builder)(input, pass);
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-export function hydrateGetTaskRequest(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.GetTaskRequest as unknown as Builder)(input, pass);
-  let missing = 4;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "tasks/get")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydrateCancelTaskRequest_Params(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateGetTaskResult(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.GetTaskResult as unknown as Builder)(input, pass);
-  let missing = 5;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "createdAt":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "lastUpdatedAt":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "pollInterval":
-        if (!(readNumber(value, room, pass) !== undefined)) return;
-        if (out) out[key] = value;
-        break;
-      case "status":
-        if (
-          !(
-            value === "cancelled" ||
-            value === "completed" ||
-            value === "failed" ||
-            value === "input_required" ||
-            value === "working"
-          )
-        )
-          return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "statusMessage":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "taskId":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "ttl":
-        if (!(readNumber(value, room, pass) !== undefined || value === null)) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateIcon(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.Icon as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "mimeType":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "sizes":
-        value = readList(value, room, pass, readString);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "src":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "theme":
-        if (!(value === "dark" || value === "light")) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateIcons(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.Icons as unknown as Builder)(input, pass);
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "icons":
-        value = readList(value, room, pass, hydrateIcon);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-export function hydrateImageContent(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ImageContent as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "annotations":
-        value = hydrateAnnotations(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "data":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "mimeType":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "type":
-        if (!(value === "image")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateImplementation(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.Implementation as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "description":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "icons":
-        value = readList(value, room, pass, hydrateIcon);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "name":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "title":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "version":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "websiteUrl":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateInitializeRequest(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.InitializeRequest as unknown as Builder)(input, pass);
-  let missing = 4;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "initialize")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydrateInitializeRequestParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateInitializeRequestParams(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.InitializeRequestParams as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = hydrateCallToolRequestParams__meta(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "capabilities":
-        value = hydrateClientCapabilities(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "clientInfo":
-        value = hydrateImplementation(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "protocolVersion":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateInitializeResult(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.InitializeResult as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "capabilities":
-        value = hydrateServerCapabilities(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "instructions":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "protocolVersion":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "serverInfo":
-        value = hydrateImplementation(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateInitializedNotification(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.InitializedNotification as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "notifications/initialized")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydrateNotificationParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
+        if (!readUnknown(undefined, key, value, room, pass)) return;
     }
   }
   return missing ? undefined : out ? Object.freeze(out) : input;
@@ -1993,73 +399,29 @@ export function hydrateJSONRPCErrorResponse(input: unknown, room: number, pass: 
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydrateJSONRPCMessage(input: unknown, room: number, pass: Pass): unknown {
-  return readBest(input, room, pass, [
-    records.JSONRPCRequest,
-    records.JSONRPCNotification,
-    records.JSONRPCResultResponse,
-    records.JSONRPCErrorResponse,
-  ]);
-}
-
-export function hydrateJSONRPCNotification(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateURLElicitationRequiredError(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.JSONRPCNotification as unknown as Builder)(input, pass);
+  const out = pass.build && new (records.URLElicitationRequiredError as unknown as Builder)(input, pass);
   let missing = 2;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
     switch (key) {
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = readObject(value, room, pass);
+      case "error":
+        value = hydrateURLElicitationRequiredError_Error(value, room, pass);
         if (value === undefined) return;
         if (out) out[key] = value;
+        missing--;
         break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateJSONRPCRequest(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.JSONRPCRequest as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
         if (out) out[key] = value;
-        missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
         if (out) out[key] = value;
         missing--;
         break;
-      case "method":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
     }
@@ -2067,144 +429,33 @@ export function hydrateJSONRPCRequest(input: unknown, room: number, pass: Pass):
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydrateJSONRPCResponse(input: unknown, room: number, pass: Pass): unknown {
-  return readBest(input, room, pass, [records.JSONRPCResultResponse, records.JSONRPCErrorResponse]);
-}
-
-export function hydrateJSONRPCResultResponse(
-  input: unknown,
-  room: number,
-  pass: Pass,
-  readResult: Reader = hydrateResult,
-): unknown {
+export function hydrateSetLevelRequestParams(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.JSONRPCResultResponse as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "result":
-        value = readResult(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateLegacyTitledEnumSchema(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.LegacyTitledEnumSchema as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "default":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "description":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "enum":
-        value = readList(value, room, pass, readString);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "enumNames":
-        value = readList(value, room, pass, readString);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "title":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "type":
-        if (!(value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateListPromptsRequest(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ListPromptsRequest as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "prompts/list")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydratePaginatedRequestParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateListPromptsResult(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ListPromptsResult as unknown as Builder)(input, pass);
+  const out = pass.build && new (records.SetLevelRequestParams as unknown as Builder)(input, pass);
   let missing = 1;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
     switch (key) {
       case "_meta":
-        value = readObject(value, room, pass);
+        value = hydrateCallToolRequestParams__meta(value, room, pass);
         if (value === undefined) return;
         if (out) out[key] = value;
         break;
-      case "nextCursor":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "prompts":
-        value = readList(value, room, pass, hydratePrompt);
-        if (value === undefined) return;
+      case "level":
+        if (
+          !(
+            value === "alert" ||
+            value === "critical" ||
+            value === "debug" ||
+            value === "emergency" ||
+            value === "error" ||
+            value === "info" ||
+            value === "notice" ||
+            value === "warning"
+          )
+        )
+          return;
         if (out) out[key] = value;
         missing--;
         break;
@@ -2215,369 +466,21 @@ export function hydrateListPromptsResult(input: unknown, room: number, pass: Pas
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydrateListResourceTemplatesRequest(input: unknown, room: number, pass: Pass): unknown {
+function hydrateClientCapabilities_Roots(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ListResourceTemplatesRequest as unknown as Builder)(input, pass);
-  let missing = 3;
+  const out = pass.build && input;
   for (const key in input) {
     if (!owns(input, key)) continue;
-    let value = input[key];
+    const value = input[key];
     switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "resources/templates/list")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydratePaginatedRequestParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
+      case "listChanged":
+        if (!(typeof value === "boolean")) return;
         break;
       default:
-        if (!readUnknown(out, key, value, room, pass)) return;
+        if (!readUnknown(undefined, key, value, room, pass)) return;
     }
   }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateListResourceTemplatesResult(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ListResourceTemplatesResult as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "nextCursor":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "resourceTemplates":
-        value = readList(value, room, pass, hydrateResourceTemplate);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateListResourcesRequest(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ListResourcesRequest as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "resources/list")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydratePaginatedRequestParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateListResourcesResult(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ListResourcesResult as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "nextCursor":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "resources":
-        value = readList(value, room, pass, hydrateResource);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateListRootsRequest(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ListRootsRequest as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "roots/list")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydrateRequestParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateListRootsResult(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ListRootsResult as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "roots":
-        value = readList(value, room, pass, hydrateRoot);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateListTasksRequest(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ListTasksRequest as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "tasks/list")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydratePaginatedRequestParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateListTasksResult(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ListTasksResult as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "nextCursor":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "tasks":
-        value = readList(value, room, pass, hydrateTask);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateListToolsRequest(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ListToolsRequest as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "tools/list")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydratePaginatedRequestParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateListToolsResult(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ListToolsResult as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "nextCursor":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "tools":
-        value = readList(value, room, pass, hydrateTool);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateLoggingLevel(input: unknown): unknown {
-  return input === "alert" ||
-    input === "critical" ||
-    input === "debug" ||
-    input === "emergency" ||
-    input === "error" ||
-    input === "info" ||
-    input === "notice" ||
-    input === "warning"
-    ? input
-    : undefined;
-}
-
-export function hydrateLoggingMessageNotification(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.LoggingMessageNotification as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "notifications/message")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydrateLoggingMessageNotificationParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
+  return out ? Object.freeze(out) : input;
 }
 
 export function hydrateLoggingMessageNotificationParams(input: unknown, room: number, pass: Pass): unknown {
@@ -2627,76 +530,28 @@ export function hydrateLoggingMessageNotificationParams(input: unknown, room: nu
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydrateModelHint(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateError(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ModelHint as unknown as Builder)(input, pass);
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    const value = input[key];
-    switch (key) {
-      case "name":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-export function hydrateModelPreferences(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ModelPreferences as unknown as Builder)(input, pass);
+  const out = pass.build && new (records.Error as unknown as Builder)(input, pass);
+  let missing = 2;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
     switch (key) {
-      case "costPriority":
-        if (!(readNumber(value, room, pass) !== undefined && (value as number) >= 0 && (value as number) <= 1)) return;
-        if (out) out[key] = value;
-        break;
-      case "hints":
-        value = readList(value, room, pass, hydrateModelHint);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "intelligencePriority":
-        if (!(readNumber(value, room, pass) !== undefined && (value as number) >= 0 && (value as number) <= 1)) return;
-        if (out) out[key] = value;
-        break;
-      case "speedPriority":
-        if (!(readNumber(value, room, pass) !== undefined && (value as number) >= 0 && (value as number) <= 1)) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-export function hydrateMultiSelectEnumSchema(input: unknown, room: number, pass: Pass): unknown {
-  return readBest(input, room, pass, [records.UntitledMultiSelectEnumSchema, records.TitledMultiSelectEnumSchema]);
-}
-
-export function hydrateNotification(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.Notification as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "method":
-        if (!(typeof value === "string")) return;
+      case "code":
+        if (!Number.isSafeInteger(value)) return;
         if (out) out[key] = value;
         missing--;
         break;
-      case "params":
-        value = readObject(value, room, pass);
+      case "data":
+        value = readAny(value, room, pass);
         if (value === undefined) return;
         if (out) out[key] = value;
+        break;
+      case "message":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -2705,9 +560,10 @@ export function hydrateNotification(input: unknown, room: number, pass: Pass): u
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydrateNotificationParams(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateGetPromptResult(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.NotificationParams as unknown as Builder)(input, pass);
+  const out = pass.build && new (records.GetPromptResult as unknown as Builder)(input, pass);
+  let missing = 1;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
@@ -2717,80 +573,15 @@ export function hydrateNotificationParams(input: unknown, room: number, pass: Pa
         if (value === undefined) return;
         if (out) out[key] = value;
         break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-export function hydrateNumberSchema(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.NumberSchema as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    const value = input[key];
-    switch (key) {
-      case "default":
-        if (!(readNumber(value, room, pass) !== undefined)) return;
-        if (out) out[key] = value;
-        break;
       case "description":
         if (!(typeof value === "string")) return;
         if (out) out[key] = value;
         break;
-      case "maximum":
-        if (!(readNumber(value, room, pass) !== undefined)) return;
-        if (out) out[key] = value;
-        break;
-      case "minimum":
-        if (!(readNumber(value, room, pass) !== undefined)) return;
-        if (out) out[key] = value;
-        break;
-      case "title":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "type":
-        if (!(value === "integer" || value === "number")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydratePaginatedRequest(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.PaginatedRequest as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydratePaginatedRequestParams(value, room, pass);
+      case "messages":
+        value = readList(value, room, pass, hydratePromptMessage);
         if (value === undefined) return;
         if (out) out[key] = value;
+        missing--;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -2799,9 +590,10 @@ export function hydratePaginatedRequest(input: unknown, room: number, pass: Pass
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydratePaginatedRequestParams(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateGetPromptRequestParams(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.PaginatedRequestParams as unknown as Builder)(input, pass);
+  const out = pass.build && new (records.GetPromptRequestParams as unknown as Builder)(input, pass);
+  let missing = 1;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
@@ -2811,65 +603,145 @@ export function hydratePaginatedRequestParams(input: unknown, room: number, pass
         if (value === undefined) return;
         if (out) out[key] = value;
         break;
-      case "cursor":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-export function hydratePaginatedResult(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.PaginatedResult as unknown as Builder)(input, pass);
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
+      case "arguments":
+        value = readMap(value, room, pass, readString);
         if (value === undefined) return;
         if (out) out[key] = value;
         break;
-      case "nextCursor":
+      case "name":
         if (!(typeof value === "string")) return;
         if (out) out[key] = value;
+        missing--;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
     }
   }
-  return out ? Object.freeze(out) : input;
+  return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydratePingRequest(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateServerNotification(input: unknown, room: number, pass: Pass): unknown {
+  switch ((input as Container | null)?.method) {
+    case "notifications/cancelled":
+      return hydrateCancelledNotification(input, room, pass);
+    case "notifications/progress":
+      return hydrateProgressNotification(input, room, pass);
+    case "notifications/resources/list_changed":
+      return hydrateResourceListChangedNotification(input, room, pass);
+    case "notifications/resources/updated":
+      return hydrateResourceUpdatedNotification(input, room, pass);
+    case "notifications/prompts/list_changed":
+      return hydratePromptListChangedNotification(input, room, pass);
+    case "notifications/tools/list_changed":
+      return hydrateToolListChangedNotification(input, room, pass);
+    case "notifications/tasks/status":
+      return hydrateTaskStatusNotification(input, room, pass);
+    case "notifications/message":
+      return hydrateLoggingMessageNotification(input, room, pass);
+    case "notifications/elicitation/complete":
+      return hydrateElicitationCompleteNotification(input, room, pass);
+  }
+  return;
+}
+
+export function hydrateClientNotification(input: unknown, room: number, pass: Pass): unknown {
+  switch ((input as Container | null)?.method) {
+    case "notifications/cancelled":
+      return hydrateCancelledNotification(input, room, pass);
+    case "notifications/initialized":
+      return hydrateInitializedNotification(input, room, pass);
+    case "notifications/progress":
+      return hydrateProgressNotification(input, room, pass);
+    case "notifications/tasks/status":
+      return hydrateTaskStatusNotification(input, room, pass);
+    case "notifications/roots/list_changed":
+      return hydrateRootsListChangedNotification(input, room, pass);
+  }
+  return;
+}
+
+export function hydrateCancelledNotification(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.PingRequest as unknown as Builder)(input, pass);
+  const out = pass.build && new (records.CancelledNotification as unknown as Builder)(input, pass);
   let missing = 3;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
     switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
         if (out) out[key] = value;
         missing--;
         break;
       case "method":
-        if (!(value === "ping")) return;
+        if (!(value === "notifications/cancelled")) return;
         if (out) out[key] = value;
         missing--;
         break;
       case "params":
-        value = hydrateRequestParams(value, room, pass);
+        value = hydrateCancelledNotificationParams(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateElicitationCompleteNotification(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ElicitationCompleteNotification as unknown as Builder)(input, pass);
+  let missing = 3;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "method":
+        if (!(value === "notifications/elicitation/complete")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "params":
+        value = hydrateElicitationCompleteNotification_Params(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateInitializedNotification(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.InitializedNotification as unknown as Builder)(input, pass);
+  let missing = 2;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "method":
+        if (!(value === "notifications/initialized")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "params":
+        value = hydrateNotificationParams(value, room, pass);
         if (value === undefined) return;
         if (out) out[key] = value;
         break;
@@ -2880,17 +752,65 @@ export function hydratePingRequest(input: unknown, room: number, pass: Pass): un
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydratePrimitiveSchemaDefinition(input: unknown, room: number, pass: Pass): unknown {
-  return readBest(input, room, pass, [
-    records.StringSchema,
-    records.NumberSchema,
-    records.BooleanSchema,
-    records.UntitledSingleSelectEnumSchema,
-    records.TitledSingleSelectEnumSchema,
-    records.UntitledMultiSelectEnumSchema,
-    records.TitledMultiSelectEnumSchema,
-    records.LegacyTitledEnumSchema,
-  ]);
+export function hydrateJSONRPCNotification(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.JSONRPCNotification as unknown as Builder)(input, pass);
+  let missing = 2;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "method":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "params":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateLoggingMessageNotification(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.LoggingMessageNotification as unknown as Builder)(input, pass);
+  let missing = 3;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "method":
+        if (!(value === "notifications/message")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "params":
+        value = hydrateLoggingMessageNotificationParams(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
 export function hydrateProgressNotification(input: unknown, room: number, pass: Pass): unknown {
@@ -2916,123 +836,6 @@ export function hydrateProgressNotification(input: unknown, room: number, pass: 
         if (value === undefined) return;
         if (out) out[key] = value;
         missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateProgressNotificationParams(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ProgressNotificationParams as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "message":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "progress":
-        if (!(readNumber(value, room, pass) !== undefined)) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "progressToken":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "total":
-        if (!(readNumber(value, room, pass) !== undefined)) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateProgressToken(input: unknown): unknown {
-  return typeof input === "string" || Number.isSafeInteger(input) ? input : undefined;
-}
-
-export function hydratePrompt(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.Prompt as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "arguments":
-        value = readList(value, room, pass, hydratePromptArgument);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "description":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "icons":
-        value = readList(value, room, pass, hydrateIcon);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "name":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "title":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydratePromptArgument(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.PromptArgument as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    const value = input[key];
-    switch (key) {
-      case "description":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "name":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "required":
-        if (!(typeof value === "boolean")) return;
-        if (out) out[key] = value;
-        break;
-      case "title":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -3071,22 +874,57 @@ export function hydratePromptListChangedNotification(input: unknown, room: numbe
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydratePromptMessage(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateResourceListChangedNotification(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.PromptMessage as unknown as Builder)(input, pass);
+  const out = pass.build && new (records.ResourceListChangedNotification as unknown as Builder)(input, pass);
   let missing = 2;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
     switch (key) {
-      case "content":
-        value = hydrateContentBlock(value, room, pass);
-        if (value === undefined) return;
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
         if (out) out[key] = value;
         missing--;
         break;
-      case "role":
-        if (!(value === "assistant" || value === "user")) return;
+      case "method":
+        if (!(value === "notifications/resources/list_changed")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "params":
+        value = hydrateNotificationParams(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateResourceUpdatedNotification(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ResourceUpdatedNotification as unknown as Builder)(input, pass);
+  let missing = 3;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "method":
+        if (!(value === "notifications/resources/updated")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "params":
+        value = hydrateResourceUpdatedNotificationParams(value, room, pass);
+        if (value === undefined) return;
         if (out) out[key] = value;
         missing--;
         break;
@@ -3097,27 +935,586 @@ export function hydratePromptMessage(input: unknown, room: number, pass: Pass): 
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydratePromptReference(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateRootsListChangedNotification(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.PromptReference as unknown as Builder)(input, pass);
+  const out = pass.build && new (records.RootsListChangedNotification as unknown as Builder)(input, pass);
   let missing = 2;
   for (const key in input) {
     if (!owns(input, key)) continue;
-    const value = input[key];
+    let value = input[key];
     switch (key) {
-      case "name":
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "method":
+        if (!(value === "notifications/roots/list_changed")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "params":
+        value = hydrateNotificationParams(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateTaskStatusNotification(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.TaskStatusNotification as unknown as Builder)(input, pass);
+  let missing = 3;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "method":
+        if (!(value === "notifications/tasks/status")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "params":
+        value = hydrateTaskStatusNotificationParams(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateToolListChangedNotification(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ToolListChangedNotification as unknown as Builder)(input, pass);
+  let missing = 2;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "method":
+        if (!(value === "notifications/tools/list_changed")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "params":
+        value = hydrateNotificationParams(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateCallToolRequest(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.CallToolRequest as unknown as Builder)(input, pass);
+  let missing = 4;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "id":
+        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "method":
+        if (!(value === "tools/call")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "params":
+        value = hydrateCallToolRequestParams(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateCancelTaskRequest(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.CancelTaskRequest as unknown as Builder)(input, pass);
+  let missing = 4;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "id":
+        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "method":
+        if (!(value === "tasks/cancel")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "params":
+        value = hydrateCancelTaskRequest_Params(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateCompleteRequest(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.CompleteRequest as unknown as Builder)(input, pass);
+  let missing = 4;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "id":
+        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "method":
+        if (!(value === "completion/complete")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "params":
+        value = hydrateCompleteRequestParams(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateGetPromptRequest(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.GetPromptRequest as unknown as Builder)(input, pass);
+  let missing = 4;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "id":
+        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "method":
+        if (!(value === "prompts/get")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "params":
+        value = hydrateGetPromptRequestParams(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateGetTaskPayloadRequest(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.GetTaskPayloadRequest as unknown as Builder)(input, pass);
+  let missing = 4;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "id":
+        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "method":
+        if (!(value === "tasks/result")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "params":
+        value = hydrateCancelTaskRequest_Params(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateGetTaskRequest(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.GetTaskRequest as unknown as Builder)(input, pass);
+  let missing = 4;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "id":
+        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "method":
+        if (!(value === "tasks/get")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "params":
+        value = hydrateCancelTaskRequest_Params(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateInitializeRequest(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.InitializeRequest as unknown as Builder)(input, pass);
+  let missing = 4;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "id":
+        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "method":
+        if (!(value === "initialize")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "params":
+        value = hydrateInitializeRequestParams(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateJSONRPCRequest(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.JSONRPCRequest as unknown as Builder)(input, pass);
+  let missing = 3;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "id":
+        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "method":
         if (!(typeof value === "string")) return;
         if (out) out[key] = value;
         missing--;
         break;
-      case "title":
-        if (!(typeof value === "string")) return;
+      case "params":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
         if (out) out[key] = value;
         break;
-      case "type":
-        if (!(value === "ref/prompt")) return;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateListPromptsRequest(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ListPromptsRequest as unknown as Builder)(input, pass);
+  let missing = 3;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "id":
+        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
         if (out) out[key] = value;
         missing--;
+        break;
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "method":
+        if (!(value === "prompts/list")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "params":
+        value = hydratePaginatedRequestParams(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateListResourceTemplatesRequest(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ListResourceTemplatesRequest as unknown as Builder)(input, pass);
+  let missing = 3;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "id":
+        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "method":
+        if (!(value === "resources/templates/list")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "params":
+        value = hydratePaginatedRequestParams(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateListResourcesRequest(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ListResourcesRequest as unknown as Builder)(input, pass);
+  let missing = 3;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "id":
+        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "method":
+        if (!(value === "resources/list")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "params":
+        value = hydratePaginatedRequestParams(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateListTasksRequest(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ListTasksRequest as unknown as Builder)(input, pass);
+  let missing = 3;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "id":
+        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "method":
+        if (!(value === "tasks/list")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "params":
+        value = hydratePaginatedRequestParams(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateListToolsRequest(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ListToolsRequest as unknown as Builder)(input, pass);
+  let missing = 3;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "id":
+        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "method":
+        if (!(value === "tools/list")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "params":
+        value = hydratePaginatedRequestParams(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydratePingRequest(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.PingRequest as unknown as Builder)(input, pass);
+  let missing = 3;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "id":
+        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "method":
+        if (!(value === "ping")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "params":
+        value = hydrateRequestParams(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -3162,784 +1559,6 @@ export function hydrateReadResourceRequest(input: unknown, room: number, pass: P
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydrateReadResourceRequestParams(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ReadResourceRequestParams as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = hydrateCallToolRequestParams__meta(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "uri":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateReadResourceResult(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ReadResourceResult as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "contents":
-        value = readList(value, room, pass, hydrateEmbeddedResource_Resource);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateRelatedTaskMetadata(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.RelatedTaskMetadata as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    const value = input[key];
-    switch (key) {
-      case "taskId":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateRequest(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.Request as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "method":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateRequestId(input: unknown): unknown {
-  return typeof input === "string" || Number.isSafeInteger(input) ? input : undefined;
-}
-
-export function hydrateRequestParams(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.RequestParams as unknown as Builder)(input, pass);
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = hydrateCallToolRequestParams__meta(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-export function hydrateResource(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.Resource as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "annotations":
-        value = hydrateAnnotations(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "description":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "icons":
-        value = readList(value, room, pass, hydrateIcon);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "mimeType":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "name":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "size":
-        if (!Number.isSafeInteger(value)) return;
-        if (out) out[key] = value;
-        break;
-      case "title":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "uri":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateResourceContents(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ResourceContents as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "mimeType":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "uri":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateResourceLink(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ResourceLink as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "annotations":
-        value = hydrateAnnotations(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "description":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "icons":
-        value = readList(value, room, pass, hydrateIcon);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "mimeType":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "name":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "size":
-        if (!Number.isSafeInteger(value)) return;
-        if (out) out[key] = value;
-        break;
-      case "title":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "type":
-        if (!(value === "resource_link")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "uri":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateResourceListChangedNotification(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ResourceListChangedNotification as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "notifications/resources/list_changed")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydrateNotificationParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateResourceRequestParams(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ResourceRequestParams as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = hydrateCallToolRequestParams__meta(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "uri":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateResourceTemplate(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ResourceTemplate as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "annotations":
-        value = hydrateAnnotations(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "description":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "icons":
-        value = readList(value, room, pass, hydrateIcon);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "mimeType":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "name":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "title":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "uriTemplate":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateResourceTemplateReference(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ResourceTemplateReference as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    const value = input[key];
-    switch (key) {
-      case "type":
-        if (!(value === "ref/resource")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "uri":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateResourceUpdatedNotification(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ResourceUpdatedNotification as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "notifications/resources/updated")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydrateResourceUpdatedNotificationParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateResourceUpdatedNotificationParams(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ResourceUpdatedNotificationParams as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "uri":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateResult(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.Result as unknown as Builder)(input, pass);
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-export function hydrateRole(input: unknown): unknown {
-  return input === "assistant" || input === "user" ? input : undefined;
-}
-
-export function hydrateRoot(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.Root as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "name":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "uri":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateRootsListChangedNotification(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.RootsListChangedNotification as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "notifications/roots/list_changed")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydrateNotificationParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateSamplingMessage(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.SamplingMessage as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "content":
-        value = hydrateCreateMessageResult_Content(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "role":
-        if (!(value === "assistant" || value === "user")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateSamplingMessageContentBlock(input: unknown, room: number, pass: Pass): unknown {
-  switch ((input as Container | null)?.type) {
-    case "text":
-      return hydrateTextContent(input, room, pass);
-    case "image":
-      return hydrateImageContent(input, room, pass);
-    case "audio":
-      return hydrateAudioContent(input, room, pass);
-    case "tool_use":
-      return hydrateToolUseContent(input, room, pass);
-    case "tool_result":
-      return hydrateToolResultContent(input, room, pass);
-  }
-  return;
-}
-
-function hydrateServerCapabilities_Resources(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    const value = input[key];
-    switch (key) {
-      case "listChanged":
-        if (!(typeof value === "boolean")) return;
-        break;
-      case "subscribe":
-        if (!(typeof value === "boolean")) return;
-        break;
-      default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-function hydrateServerCapabilities_Tasks_Requests_Tools(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "call":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        break;
-      default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-function hydrateServerCapabilities_Tasks_Requests(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "tools":
-        value = hydrateServerCapabilities_Tasks_Requests_Tools(value, room, pass);
-        if (value === undefined) return;
-        break;
-      default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-function hydrateServerCapabilities_Tasks(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "cancel":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        break;
-      case "list":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        break;
-      case "requests":
-        value = hydrateServerCapabilities_Tasks_Requests(value, room, pass);
-        if (value === undefined) return;
-        break;
-      default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-export function hydrateServerCapabilities(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ServerCapabilities as unknown as Builder)(input, pass);
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "completions":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "experimental":
-        value = readMap(value, room, pass, readObject);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "logging":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "prompts":
-        value = hydrateClientCapabilities_Roots(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "resources":
-        value = hydrateServerCapabilities_Resources(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "tasks":
-        value = hydrateServerCapabilities_Tasks(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "tools":
-        value = hydrateClientCapabilities_Roots(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-export function hydrateServerNotification(input: unknown, room: number, pass: Pass): unknown {
-  switch ((input as Container | null)?.method) {
-    case "notifications/cancelled":
-      return hydrateCancelledNotification(input, room, pass);
-    case "notifications/progress":
-      return hydrateProgressNotification(input, room, pass);
-    case "notifications/resources/list_changed":
-      return hydrateResourceListChangedNotification(input, room, pass);
-    case "notifications/resources/updated":
-      return hydrateResourceUpdatedNotification(input, room, pass);
-    case "notifications/prompts/list_changed":
-      return hydratePromptListChangedNotification(input, room, pass);
-    case "notifications/tools/list_changed":
-      return hydrateToolListChangedNotification(input, room, pass);
-    case "notifications/tasks/status":
-      return hydrateTaskStatusNotification(input, room, pass);
-    case "notifications/message":
-      return hydrateLoggingMessageNotification(input, room, pass);
-    case "notifications/elicitation/complete":
-      return hydrateElicitationCompleteNotification(input, room, pass);
-  }
-  return;
-}
-
-export function hydrateServerRequest(input: unknown, room: number, pass: Pass): unknown {
-  switch ((input as Container | null)?.method) {
-    case "ping":
-      return hydratePingRequest(input, room, pass);
-    case "tasks/get":
-      return hydrateGetTaskRequest(input, room, pass);
-    case "tasks/result":
-      return hydrateGetTaskPayloadRequest(input, room, pass);
-    case "tasks/cancel":
-      return hydrateCancelTaskRequest(input, room, pass);
-    case "tasks/list":
-      return hydrateListTasksRequest(input, room, pass);
-    case "sampling/createMessage":
-      return hydrateCreateMessageRequest(input, room, pass);
-    case "roots/list":
-      return hydrateListRootsRequest(input, room, pass);
-    case "elicitation/create":
-      return hydrateElicitRequest(input, room, pass);
-  }
-  return;
-}
-
-export function hydrateServerResult(input: unknown, room: number, pass: Pass): unknown {
-  return readBest(input, room, pass, [
-    records.Result,
-    records.InitializeResult,
-    records.ListResourcesResult,
-    records.ListResourceTemplatesResult,
-    records.ReadResourceResult,
-    records.ListPromptsResult,
-    records.GetPromptResult,
-    records.ListToolsResult,
-    records.CallToolResult,
-    records.GetTaskResult,
-    records.GetTaskPayloadResult,
-    records.CancelTaskResult,
-    records.ListTasksResult,
-    records.CompleteResult,
-  ]);
-}
-
 export function hydrateSetLevelRequest(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
   const out = pass.build && new (records.SetLevelRequest as unknown as Builder)(input, pass);
@@ -3966,91 +1585,6 @@ export function hydrateSetLevelRequest(input: unknown, room: number, pass: Pass)
       case "params":
         value = hydrateSetLevelRequestParams(value, room, pass);
         if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateSetLevelRequestParams(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.SetLevelRequestParams as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = hydrateCallToolRequestParams__meta(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "level":
-        if (
-          !(
-            value === "alert" ||
-            value === "critical" ||
-            value === "debug" ||
-            value === "emergency" ||
-            value === "error" ||
-            value === "info" ||
-            value === "notice" ||
-            value === "warning"
-          )
-        )
-          return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateSingleSelectEnumSchema(input: unknown, room: number, pass: Pass): unknown {
-  return readBest(input, room, pass, [records.UntitledSingleSelectEnumSchema, records.TitledSingleSelectEnumSchema]);
-}
-
-export function hydrateStringSchema(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.StringSchema as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    const value = input[key];
-    switch (key) {
-      case "default":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "description":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "format":
-        if (!(value === "date" || value === "date-time" || value === "email" || value === "uri")) return;
-        if (out) out[key] = value;
-        break;
-      case "maxLength":
-        if (!Number.isSafeInteger(value)) return;
-        if (out) out[key] = value;
-        break;
-      case "minLength":
-        if (!Number.isSafeInteger(value)) return;
-        if (out) out[key] = value;
-        break;
-      case "title":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "type":
-        if (!(value === "string")) return;
         if (out) out[key] = value;
         missing--;
         break;
@@ -4097,9 +1631,564 @@ export function hydrateSubscribeRequest(input: unknown, room: number, pass: Pass
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydrateSubscribeRequestParams(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateUnsubscribeRequest(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.SubscribeRequestParams as unknown as Builder)(input, pass);
+  const out = pass.build && new (records.UnsubscribeRequest as unknown as Builder)(input, pass);
+  let missing = 4;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "id":
+        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "method":
+        if (!(value === "resources/unsubscribe")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "params":
+        value = hydrateUnsubscribeRequestParams(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateAnnotations(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.Annotations as unknown as Builder)(input, pass);
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "audience":
+        value = readList(value, room, pass, hydrateRole);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "lastModified":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "priority":
+        if (!(readNumber(value, room, pass) !== undefined && (value as number) >= 0 && (value as number) <= 1)) return;
+        if (out) out[key] = value;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return out ? Object.freeze(out) : input;
+}
+
+function hydrateCallToolRequestParams__meta(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && input;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    const value = input[key];
+    switch (key) {
+      case "progressToken":
+        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
+        break;
+      default:
+        if (!readUnknown(undefined, key, value, room, pass)) return;
+    }
+  }
+  return out ? Object.freeze(out) : input;
+}
+
+export function hydrateListPromptsResult(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ListPromptsResult as unknown as Builder)(input, pass);
+  let missing = 1;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "nextCursor":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "prompts":
+        value = readList(value, room, pass, hydratePrompt);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateInitializeRequestParams(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.InitializeRequestParams as unknown as Builder)(input, pass);
+  let missing = 3;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = hydrateCallToolRequestParams__meta(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "capabilities":
+        value = hydrateClientCapabilities(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "clientInfo":
+        value = hydrateImplementation(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "protocolVersion":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateCompleteRequestParams(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.CompleteRequestParams as unknown as Builder)(input, pass);
+  let missing = 2;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = hydrateCallToolRequestParams__meta(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "argument":
+        value = hydrateCompleteRequestParams_Argument(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "context":
+        value = hydrateCompleteRequestParams_Context(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "ref":
+        value = hydrateCompleteRequestParams_Ref(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+function hydrateCompleteRequestParams_Ref(input: unknown, room: number, pass: Pass): unknown {
+  switch ((input as Container | null)?.type) {
+    case "ref/prompt":
+      return hydratePromptReference(input, room, pass);
+    case "ref/resource":
+      return hydrateResourceTemplateReference(input, room, pass);
+  }
+  return;
+}
+
+export function hydrateCancelledNotificationParams(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.CancelledNotificationParams as unknown as Builder)(input, pass);
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "reason":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "requestId":
+        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
+        if (out) out[key] = value;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return out ? Object.freeze(out) : input;
+}
+
+function hydrateClientCapabilities_Tasks(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && input;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "cancel":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        break;
+      case "list":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        break;
+      case "requests":
+        value = hydrateClientCapabilities_Tasks_Requests(value, room, pass);
+        if (value === undefined) return;
+        break;
+      default:
+        if (!readUnknown(undefined, key, value, room, pass)) return;
+    }
+  }
+  return out ? Object.freeze(out) : input;
+}
+
+function hydrateServerCapabilities_Tasks(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && input;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "cancel":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        break;
+      case "list":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        break;
+      case "requests":
+        value = hydrateServerCapabilities_Tasks_Requests(value, room, pass);
+        if (value === undefined) return;
+        break;
+      default:
+        if (!readUnknown(undefined, key, value, room, pass)) return;
+    }
+  }
+  return out ? Object.freeze(out) : input;
+}
+
+export function hydrateContentBlock(input: unknown, room: number, pass: Pass): unknown {
+  switch ((input as Container | null)?.type) {
+    case "text":
+      return hydrateTextContent(input, room, pass);
+    case "image":
+      return hydrateImageContent(input, room, pass);
+    case "audio":
+      return hydrateAudioContent(input, room, pass);
+    case "resource_link":
+      return hydrateResourceLink(input, room, pass);
+    case "resource":
+      return hydrateEmbeddedResource(input, room, pass);
+  }
+  return;
+}
+
+export function hydrateListResourceTemplatesResult(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ListResourceTemplatesResult as unknown as Builder)(input, pass);
+  let missing = 1;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "nextCursor":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "resourceTemplates":
+        value = readList(value, room, pass, hydrateResourceTemplate);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateListResourcesResult(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ListResourcesResult as unknown as Builder)(input, pass);
+  let missing = 1;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "nextCursor":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "resources":
+        value = readList(value, room, pass, hydrateResource);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateJSONRPCResultResponse(
+  input: unknown,
+  room: number,
+  pass: Pass,
+  readResult: Reader = hydrateResult,
+): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.JSONRPCResultResponse as unknown as Builder)(input, pass);
+  let missing = 3;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "id":
+        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "result":
+        value = readResult(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydratePromptMessage(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.PromptMessage as unknown as Builder)(input, pass);
+  let missing = 2;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "content":
+        value = hydrateContentBlock(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "role":
+        if (!(value === "assistant" || value === "user")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+function hydrateClientCapabilities_Tasks_Requests(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && input;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "elicitation":
+        value = hydrateClientCapabilities_Tasks_Requests_Elicitation(value, room, pass);
+        if (value === undefined) return;
+        break;
+      case "sampling":
+        value = hydrateClientCapabilities_Tasks_Requests_Sampling(value, room, pass);
+        if (value === undefined) return;
+        break;
+      default:
+        if (!readUnknown(undefined, key, value, room, pass)) return;
+    }
+  }
+  return out ? Object.freeze(out) : input;
+}
+
+export function hydrateInitializeResult(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.InitializeResult as unknown as Builder)(input, pass);
+  let missing = 3;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "capabilities":
+        value = hydrateServerCapabilities(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "instructions":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "protocolVersion":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "serverInfo":
+        value = hydrateImplementation(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateCallToolResult(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.CallToolResult as unknown as Builder)(input, pass);
+  let missing = 1;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "content":
+        value = readList(value, room, pass, hydrateContentBlock);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "isError":
+        if (!(typeof value === "boolean")) return;
+        if (out) out[key] = value;
+        break;
+      case "structuredContent":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+function hydrateServerCapabilities_Resources(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && input;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    const value = input[key];
+    switch (key) {
+      case "listChanged":
+        if (!(typeof value === "boolean")) return;
+        break;
+      case "subscribe":
+        if (!(typeof value === "boolean")) return;
+        break;
+      default:
+        if (!readUnknown(undefined, key, value, room, pass)) return;
+    }
+  }
+  return out ? Object.freeze(out) : input;
+}
+
+export function hydrateCreateTaskResult(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.CreateTaskResult as unknown as Builder)(input, pass);
+  let missing = 1;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "task":
+        value = hydrateTask(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateCallToolRequestParams(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.CallToolRequestParams as unknown as Builder)(input, pass);
   let missing = 1;
   for (const key in input) {
     if (!owns(input, key)) continue;
@@ -4110,86 +2199,15 @@ export function hydrateSubscribeRequestParams(input: unknown, room: number, pass
         if (value === undefined) return;
         if (out) out[key] = value;
         break;
-      case "uri":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateTask(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.Task as unknown as Builder)(input, pass);
-  let missing = 5;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    const value = input[key];
-    switch (key) {
-      case "createdAt":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "lastUpdatedAt":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "pollInterval":
-        if (!(readNumber(value, room, pass) !== undefined)) return;
-        if (out) out[key] = value;
-        break;
-      case "status":
-        if (
-          !(
-            value === "cancelled" ||
-            value === "completed" ||
-            value === "failed" ||
-            value === "input_required" ||
-            value === "working"
-          )
-        )
-          return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "statusMessage":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "taskId":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "ttl":
-        if (!(readNumber(value, room, pass) !== undefined || value === null)) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateTaskAugmentedRequestParams(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.TaskAugmentedRequestParams as unknown as Builder)(input, pass);
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = hydrateCallToolRequestParams__meta(value, room, pass);
+      case "arguments":
+        value = readObject(value, room, pass);
         if (value === undefined) return;
         if (out) out[key] = value;
+        break;
+      case "name":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
         break;
       case "task":
         value = hydrateTaskMetadata(value, room, pass);
@@ -4200,18 +2218,37 @@ export function hydrateTaskAugmentedRequestParams(input: unknown, room: number, 
         if (!readUnknown(out, key, value, room, pass)) return;
     }
   }
-  return out ? Object.freeze(out) : input;
+  return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydrateTaskMetadata(input: unknown, room: number, pass: Pass): unknown {
+function hydrateCancelTaskRequest_Params(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.TaskMetadata as unknown as Builder)(input, pass);
+  const out = pass.build && input;
+  let missing = 1;
   for (const key in input) {
     if (!owns(input, key)) continue;
     const value = input[key];
     switch (key) {
-      case "ttl":
-        if (!(readNumber(value, room, pass) !== undefined)) return;
+      case "taskId":
+        if (!(typeof value === "string")) return;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(undefined, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateToolExecution(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ToolExecution as unknown as Builder)(input, pass);
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    const value = input[key];
+    switch (key) {
+      case "taskSupport":
+        if (!(value === "forbidden" || value === "optional" || value === "required")) return;
         if (out) out[key] = value;
         break;
       default:
@@ -4221,36 +2258,25 @@ export function hydrateTaskMetadata(input: unknown, room: number, pass: Pass): u
   return out ? Object.freeze(out) : input;
 }
 
-export function hydrateTaskStatus(input: unknown): unknown {
-  return input === "cancelled" ||
-    input === "completed" ||
-    input === "failed" ||
-    input === "input_required" ||
-    input === "working"
-    ? input
-    : undefined;
-}
-
-export function hydrateTaskStatusNotification(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateListTasksResult(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.TaskStatusNotification as unknown as Builder)(input, pass);
-  let missing = 3;
+  const out = pass.build && new (records.ListTasksResult as unknown as Builder)(input, pass);
+  let missing = 1;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
     switch (key) {
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
+      case "_meta":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
         if (out) out[key] = value;
-        missing--;
         break;
-      case "method":
-        if (!(value === "notifications/tasks/status")) return;
+      case "nextCursor":
+        if (!(typeof value === "string")) return;
         if (out) out[key] = value;
-        missing--;
         break;
-      case "params":
-        value = hydrateTaskStatusNotificationParams(value, room, pass);
+      case "tasks":
+        value = readList(value, room, pass, hydrateTask);
         if (value === undefined) return;
         if (out) out[key] = value;
         missing--;
@@ -4262,129 +2288,70 @@ export function hydrateTaskStatusNotification(input: unknown, room: number, pass
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydrateTaskStatusNotificationParams(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateClientCapabilities(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.TaskStatusNotificationParams as unknown as Builder)(input, pass);
-  let missing = 5;
+  const out = pass.build && new (records.ClientCapabilities as unknown as Builder)(input, pass);
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
     switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
+      case "elicitation":
+        value = hydrateClientCapabilities_Elicitation(value, room, pass);
         if (value === undefined) return;
         if (out) out[key] = value;
         break;
-      case "createdAt":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "lastUpdatedAt":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "pollInterval":
-        if (!(readNumber(value, room, pass) !== undefined)) return;
+      case "experimental":
+        value = readMap(value, room, pass, readObject);
+        if (value === undefined) return;
         if (out) out[key] = value;
         break;
-      case "status":
-        if (
-          !(
-            value === "cancelled" ||
-            value === "completed" ||
-            value === "failed" ||
-            value === "input_required" ||
-            value === "working"
-          )
-        )
-          return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "statusMessage":
-        if (!(typeof value === "string")) return;
+      case "roots":
+        value = hydrateClientCapabilities_Roots(value, room, pass);
+        if (value === undefined) return;
         if (out) out[key] = value;
         break;
-      case "taskId":
-        if (!(typeof value === "string")) return;
+      case "sampling":
+        value = hydrateClientCapabilities_Sampling(value, room, pass);
+        if (value === undefined) return;
         if (out) out[key] = value;
-        missing--;
         break;
-      case "ttl":
-        if (!(readNumber(value, room, pass) !== undefined || value === null)) return;
+      case "tasks":
+        value = hydrateClientCapabilities_Tasks(value, room, pass);
+        if (value === undefined) return;
         if (out) out[key] = value;
-        missing--;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
     }
   }
-  return missing ? undefined : out ? Object.freeze(out) : input;
+  return out ? Object.freeze(out) : input;
 }
 
-export function hydrateTextContent(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateIcon(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.TextContent as unknown as Builder)(input, pass);
-  let missing = 2;
+  const out = pass.build && new (records.Icon as unknown as Builder)(input, pass);
+  let missing = 1;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
     switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "annotations":
-        value = hydrateAnnotations(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "text":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "type":
-        if (!(value === "text")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateTextResourceContents(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.TextResourceContents as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
       case "mimeType":
         if (!(typeof value === "string")) return;
         if (out) out[key] = value;
         break;
-      case "text":
+      case "sizes":
+        value = readList(value, room, pass, readString);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "src":
         if (!(typeof value === "string")) return;
         if (out) out[key] = value;
         missing--;
         break;
-      case "uri":
-        if (!(typeof value === "string")) return;
+      case "theme":
+        if (!(value === "dark" || value === "light")) return;
         if (out) out[key] = value;
-        missing--;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -4393,59 +2360,21 @@ export function hydrateTextResourceContents(input: unknown, room: number, pass: 
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-function hydrateTitledMultiSelectEnumSchema_Items_AnyOf_Item(input: unknown, room: number, pass: Pass): unknown {
+export function hydratePrompt(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    const value = input[key];
-    switch (key) {
-      case "const":
-        if (!(typeof value === "string")) return;
-        missing--;
-        break;
-      case "title":
-        if (!(typeof value === "string")) return;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-function hydrateTitledMultiSelectEnumSchema_Items(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
+  const out = pass.build && new (records.Prompt as unknown as Builder)(input, pass);
   let missing = 1;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
     switch (key) {
-      case "anyOf":
-        value = readList(value, room, pass, hydrateTitledMultiSelectEnumSchema_Items_AnyOf_Item);
+      case "_meta":
+        value = readObject(value, room, pass);
         if (value === undefined) return;
-        missing--;
+        if (out) out[key] = value;
         break;
-      default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateTitledMultiSelectEnumSchema(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.TitledMultiSelectEnumSchema as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "default":
-        value = readList(value, room, pass, readString);
+      case "arguments":
+        value = readList(value, room, pass, hydratePromptArgument);
         if (value === undefined) return;
         if (out) out[key] = value;
         break;
@@ -4453,55 +2382,13 @@ export function hydrateTitledMultiSelectEnumSchema(input: unknown, room: number,
         if (!(typeof value === "string")) return;
         if (out) out[key] = value;
         break;
-      case "items":
-        value = hydrateTitledMultiSelectEnumSchema_Items(value, room, pass);
+      case "icons":
+        value = readList(value, room, pass, hydrateIcon);
         if (value === undefined) return;
         if (out) out[key] = value;
-        missing--;
         break;
-      case "maxItems":
-        if (!Number.isSafeInteger(value)) return;
-        if (out) out[key] = value;
-        break;
-      case "minItems":
-        if (!Number.isSafeInteger(value)) return;
-        if (out) out[key] = value;
-        break;
-      case "title":
+      case "name":
         if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "type":
-        if (!(value === "array")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateTitledSingleSelectEnumSchema(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.TitledSingleSelectEnumSchema as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "default":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "description":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "oneOf":
-        value = readList(value, room, pass, hydrateTitledMultiSelectEnumSchema_Items_AnyOf_Item);
-        if (value === undefined) return;
         if (out) out[key] = value;
         missing--;
         break;
@@ -4509,43 +2396,8 @@ export function hydrateTitledSingleSelectEnumSchema(input: unknown, room: number
         if (!(typeof value === "string")) return;
         if (out) out[key] = value;
         break;
-      case "type":
-        if (!(value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-function hydrateTool_InputSchema(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "$schema":
-        if (!(typeof value === "string")) return;
-        break;
-      case "properties":
-        value = readMap(value, room, pass, readObject);
-        if (value === undefined) return;
-        break;
-      case "required":
-        value = readList(value, room, pass, readString);
-        if (value === undefined) return;
-        break;
-      case "type":
-        if (!(value === "object")) return;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
     }
   }
   return missing ? undefined : out ? Object.freeze(out) : input;
@@ -4644,63 +2496,29 @@ export function hydrateToolAnnotations(input: unknown, room: number, pass: Pass)
   return out ? Object.freeze(out) : input;
 }
 
-export function hydrateToolChoice(input: unknown, room: number, pass: Pass): unknown {
+export function hydratePromptArgument(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ToolChoice as unknown as Builder)(input, pass);
+  const out = pass.build && new (records.PromptArgument as unknown as Builder)(input, pass);
+  let missing = 1;
   for (const key in input) {
     if (!owns(input, key)) continue;
     const value = input[key];
     switch (key) {
-      case "mode":
-        if (!(value === "auto" || value === "none" || value === "required")) return;
+      case "description":
+        if (!(typeof value === "string")) return;
         if (out) out[key] = value;
         break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-export function hydrateToolExecution(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ToolExecution as unknown as Builder)(input, pass);
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    const value = input[key];
-    switch (key) {
-      case "taskSupport":
-        if (!(value === "forbidden" || value === "optional" || value === "required")) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-export function hydrateToolListChangedNotification(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ToolListChangedNotification as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
+      case "name":
+        if (!(typeof value === "string")) return;
         if (out) out[key] = value;
         missing--;
         break;
-      case "method":
-        if (!(value === "notifications/tools/list_changed")) return;
+      case "required":
+        if (!(typeof value === "boolean")) return;
         if (out) out[key] = value;
-        missing--;
         break;
-      case "params":
-        value = hydrateNotificationParams(value, room, pass);
-        if (value === undefined) return;
+      case "title":
+        if (!(typeof value === "string")) return;
         if (out) out[key] = value;
         break;
       default:
@@ -4710,9 +2528,443 @@ export function hydrateToolListChangedNotification(input: unknown, room: number,
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydrateToolResultContent(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateSamplingMessageContentBlock(input: unknown, room: number, pass: Pass): unknown {
+  switch ((input as Container | null)?.type) {
+    case "text":
+      return hydrateTextContent(input, room, pass);
+    case "image":
+      return hydrateImageContent(input, room, pass);
+    case "audio":
+      return hydrateAudioContent(input, room, pass);
+    case "tool_use":
+      return shapeOf(records.ToolUseContent).read(input, room, pass);
+    case "tool_result":
+      return shapeOf(records.ToolResultContent).read(input, room, pass);
+  }
+  return;
+}
+
+function hydrateServerCapabilities_Tasks_Requests(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ToolResultContent as unknown as Builder)(input, pass);
+  const out = pass.build && input;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "tools":
+        value = hydrateServerCapabilities_Tasks_Requests_Tools(value, room, pass);
+        if (value === undefined) return;
+        break;
+      default:
+        if (!readUnknown(undefined, key, value, room, pass)) return;
+    }
+  }
+  return out ? Object.freeze(out) : input;
+}
+
+function hydrateClientCapabilities_Sampling(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && input;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "context":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        break;
+      case "tools":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        break;
+      default:
+        if (!readUnknown(undefined, key, value, room, pass)) return;
+    }
+  }
+  return out ? Object.freeze(out) : input;
+}
+
+export function hydrateListToolsResult(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ListToolsResult as unknown as Builder)(input, pass);
+  let missing = 1;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "nextCursor":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "tools":
+        value = readList(value, room, pass, hydrateTool);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateServerCapabilities(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ServerCapabilities as unknown as Builder)(input, pass);
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "completions":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "experimental":
+        value = readMap(value, room, pass, readObject);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "logging":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "prompts":
+        value = hydrateClientCapabilities_Roots(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "resources":
+        value = hydrateServerCapabilities_Resources(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "tasks":
+        value = hydrateServerCapabilities_Tasks(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "tools":
+        value = hydrateClientCapabilities_Roots(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return out ? Object.freeze(out) : input;
+}
+
+export function hydrateProgressNotificationParams(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ProgressNotificationParams as unknown as Builder)(input, pass);
+  let missing = 2;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "message":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "progress":
+        if (!(readNumber(value, room, pass) !== undefined)) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "progressToken":
+        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "total":
+        if (!(readNumber(value, room, pass) !== undefined)) return;
+        if (out) out[key] = value;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateTaskMetadata(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.TaskMetadata as unknown as Builder)(input, pass);
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    const value = input[key];
+    switch (key) {
+      case "ttl":
+        if (!(readNumber(value, room, pass) !== undefined)) return;
+        if (out) out[key] = value;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return out ? Object.freeze(out) : input;
+}
+
+export function hydrateTask(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.Task as unknown as Builder)(input, pass);
+  let missing = 5;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    const value = input[key];
+    switch (key) {
+      case "createdAt":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "lastUpdatedAt":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "pollInterval":
+        if (!(readNumber(value, room, pass) !== undefined)) return;
+        if (out) out[key] = value;
+        break;
+      case "status":
+        if (
+          !(
+            value === "cancelled" ||
+            value === "completed" ||
+            value === "failed" ||
+            value === "input_required" ||
+            value === "working"
+          )
+        )
+          return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "statusMessage":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "taskId":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "ttl":
+        if (!(readNumber(value, room, pass) !== undefined || value === null)) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateCancelTaskResult(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.CancelTaskResult as unknown as Builder)(input, pass);
+  let missing = 5;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "createdAt":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "lastUpdatedAt":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "pollInterval":
+        if (!(readNumber(value, room, pass) !== undefined)) return;
+        if (out) out[key] = value;
+        break;
+      case "status":
+        if (
+          !(
+            value === "cancelled" ||
+            value === "completed" ||
+            value === "failed" ||
+            value === "input_required" ||
+            value === "working"
+          )
+        )
+          return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "statusMessage":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "taskId":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "ttl":
+        if (!(readNumber(value, room, pass) !== undefined || value === null)) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateGetTaskResult(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.GetTaskResult as unknown as Builder)(input, pass);
+  let missing = 5;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "createdAt":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "lastUpdatedAt":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "pollInterval":
+        if (!(readNumber(value, room, pass) !== undefined)) return;
+        if (out) out[key] = value;
+        break;
+      case "status":
+        if (
+          !(
+            value === "cancelled" ||
+            value === "completed" ||
+            value === "failed" ||
+            value === "input_required" ||
+            value === "working"
+          )
+        )
+          return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "statusMessage":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "taskId":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "ttl":
+        if (!(readNumber(value, room, pass) !== undefined || value === null)) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateTaskStatusNotificationParams(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.TaskStatusNotificationParams as unknown as Builder)(input, pass);
+  let missing = 5;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "createdAt":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "lastUpdatedAt":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "pollInterval":
+        if (!(readNumber(value, room, pass) !== undefined)) return;
+        if (out) out[key] = value;
+        break;
+      case "status":
+        if (
+          !(
+            value === "cancelled" ||
+            value === "completed" ||
+            value === "failed" ||
+            value === "input_required" ||
+            value === "working"
+          )
+        )
+          return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "statusMessage":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "taskId":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "ttl":
+        if (!(readNumber(value, room, pass) !== undefined || value === null)) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateAudioContent(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.AudioContent as unknown as Builder)(input, pass);
   let missing = 3;
   for (const key in input) {
     if (!owns(input, key)) continue;
@@ -4723,28 +2975,23 @@ export function hydrateToolResultContent(input: unknown, room: number, pass: Pas
         if (value === undefined) return;
         if (out) out[key] = value;
         break;
-      case "content":
-        value = readList(value, room, pass, hydrateContentBlock);
+      case "annotations":
+        value = hydrateAnnotations(value, room, pass);
         if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "data":
+        if (!(typeof value === "string")) return;
         if (out) out[key] = value;
         missing--;
         break;
-      case "isError":
-        if (!(typeof value === "boolean")) return;
-        if (out) out[key] = value;
-        break;
-      case "structuredContent":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "toolUseId":
+      case "mimeType":
         if (!(typeof value === "string")) return;
         if (out) out[key] = value;
         missing--;
         break;
       case "type":
-        if (!(value === "tool_result")) return;
+        if (!(value === "audio")) return;
         if (out) out[key] = value;
         missing--;
         break;
@@ -4755,10 +3002,10 @@ export function hydrateToolResultContent(input: unknown, room: number, pass: Pas
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydrateToolUseContent(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateImageContent(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ToolUseContent as unknown as Builder)(input, pass);
-  let missing = 4;
+  const out = pass.build && new (records.ImageContent as unknown as Builder)(input, pass);
+  let missing = 3;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
@@ -4768,24 +3015,23 @@ export function hydrateToolUseContent(input: unknown, room: number, pass: Pass):
         if (value === undefined) return;
         if (out) out[key] = value;
         break;
-      case "id":
+      case "annotations":
+        value = hydrateAnnotations(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "data":
         if (!(typeof value === "string")) return;
         if (out) out[key] = value;
         missing--;
         break;
-      case "input":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "name":
+      case "mimeType":
         if (!(typeof value === "string")) return;
         if (out) out[key] = value;
         missing--;
         break;
       case "type":
-        if (!(value === "tool_use")) return;
+        if (!(value === "image")) return;
         if (out) out[key] = value;
         missing--;
         break;
@@ -4796,18 +3042,27 @@ export function hydrateToolUseContent(input: unknown, room: number, pass: Pass):
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-function hydrateURLElicitationRequiredError_Error_Refinement_Data(input: unknown, room: number, pass: Pass): unknown {
+function hydrateTool_InputSchema(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && { ...input };
+  const out = pass.build && input;
   let missing = 1;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
     switch (key) {
-      case "elicitations":
-        value = readList(value, room, pass, hydrateElicitRequestURLParams);
+      case "$schema":
+        if (!(typeof value === "string")) return;
+        break;
+      case "properties":
+        value = readMap(value, room, pass, readObject);
         if (value === undefined) return;
-        if (out) out[key] = value;
+        break;
+      case "required":
+        value = readList(value, room, pass, readString);
+        if (value === undefined) return;
+        break;
+      case "type":
+        if (!(value === "object")) return;
         missing--;
         break;
       default:
@@ -4817,55 +3072,32 @@ function hydrateURLElicitationRequiredError_Error_Refinement_Data(input: unknown
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-function hydrateURLElicitationRequiredError_Error_Refinement(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateEmbeddedResource(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && { ...input };
+  const out = pass.build && new (records.EmbeddedResource as unknown as Builder)(input, pass);
   let missing = 2;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
     switch (key) {
-      case "code":
-        if (!(value === -32042)) return;
-        missing--;
+      case "_meta":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
         break;
-      case "data":
-        value = hydrateURLElicitationRequiredError_Error_Refinement_Data(value, room, pass);
+      case "annotations":
+        value = hydrateAnnotations(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "resource":
+        value = hydrateEmbeddedResource_Resource(value, room, pass);
         if (value === undefined) return;
         if (out) out[key] = value;
         missing--;
         break;
-      default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-function hydrateURLElicitationRequiredError_Error(input: unknown, room: number, pass: Pass): unknown {
-  return hydrateURLElicitationRequiredError_Error_Refinement(input, room, pass) && hydrateError(input, room, pass);
-}
-
-export function hydrateURLElicitationRequiredError(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.URLElicitationRequiredError as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "error":
-        value = hydrateURLElicitationRequiredError_Error(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
+      case "type":
+        if (!(value === "resource")) return;
         if (out) out[key] = value;
         missing--;
         break;
@@ -4876,32 +3108,135 @@ export function hydrateURLElicitationRequiredError(input: unknown, room: number,
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydrateUnsubscribeRequest(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateTextContent(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.UnsubscribeRequest as unknown as Builder)(input, pass);
-  let missing = 4;
+  const out = pass.build && new (records.TextContent as unknown as Builder)(input, pass);
+  let missing = 2;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
     switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "resources/unsubscribe")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydrateUnsubscribeRequestParams(value, room, pass);
+      case "_meta":
+        value = readObject(value, room, pass);
         if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "annotations":
+        value = hydrateAnnotations(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "text":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "type":
+        if (!(value === "text")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydratePromptReference(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.PromptReference as unknown as Builder)(input, pass);
+  let missing = 2;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    const value = input[key];
+    switch (key) {
+      case "name":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "title":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "type":
+        if (!(value === "ref/prompt")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateReadResourceRequestParams(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ReadResourceRequestParams as unknown as Builder)(input, pass);
+  let missing = 1;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = hydrateCallToolRequestParams__meta(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "uri":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateResourceUpdatedNotificationParams(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ResourceUpdatedNotificationParams as unknown as Builder)(input, pass);
+  let missing = 1;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "uri":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateSubscribeRequestParams(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.SubscribeRequestParams as unknown as Builder)(input, pass);
+  let missing = 1;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = hydrateCallToolRequestParams__meta(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "uri":
+        if (!(typeof value === "string")) return;
         if (out) out[key] = value;
         missing--;
         break;
@@ -4937,21 +3272,304 @@ export function hydrateUnsubscribeRequestParams(input: unknown, room: number, pa
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-function hydrateUntitledMultiSelectEnumSchema_Items(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateBlobResourceContents(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
+  const out = pass.build && new (records.BlobResourceContents as unknown as Builder)(input, pass);
   let missing = 2;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
     switch (key) {
-      case "enum":
-        value = readList(value, room, pass, readString);
+      case "_meta":
+        value = readObject(value, room, pass);
         if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "blob":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
         missing--;
         break;
+      case "mimeType":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "uri":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateTextResourceContents(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.TextResourceContents as unknown as Builder)(input, pass);
+  let missing = 2;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "mimeType":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "text":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "uri":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateResource(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.Resource as unknown as Builder)(input, pass);
+  let missing = 2;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "annotations":
+        value = hydrateAnnotations(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "description":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "icons":
+        value = readList(value, room, pass, hydrateIcon);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "mimeType":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "name":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "size":
+        if (!Number.isSafeInteger(value)) return;
+        if (out) out[key] = value;
+        break;
+      case "title":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "uri":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateResourceTemplateReference(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ResourceTemplateReference as unknown as Builder)(input, pass);
+  let missing = 2;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    const value = input[key];
+    switch (key) {
       case "type":
-        if (!(value === "string")) return;
+        if (!(value === "ref/resource")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "uri":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateResourceLink(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ResourceLink as unknown as Builder)(input, pass);
+  let missing = 3;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "annotations":
+        value = hydrateAnnotations(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "description":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "icons":
+        value = readList(value, room, pass, hydrateIcon);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "mimeType":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "name":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "size":
+        if (!Number.isSafeInteger(value)) return;
+        if (out) out[key] = value;
+        break;
+      case "title":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "type":
+        if (!(value === "resource_link")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "uri":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateResourceTemplate(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ResourceTemplate as unknown as Builder)(input, pass);
+  let missing = 2;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "annotations":
+        value = hydrateAnnotations(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "description":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "icons":
+        value = readList(value, room, pass, hydrateIcon);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "mimeType":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "name":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "title":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "uriTemplate":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+function hydrateClientCapabilities_Elicitation(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && input;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "form":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        break;
+      case "url":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        break;
+      default:
+        if (!readUnknown(undefined, key, value, room, pass)) return;
+    }
+  }
+  return out ? Object.freeze(out) : input;
+}
+
+function hydrateCompleteRequestParams_Argument(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && input;
+  let missing = 2;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    const value = input[key];
+    switch (key) {
+      case "name":
+        if (!(typeof value === "string")) return;
+        missing--;
+        break;
+      case "value":
+        if (!(typeof value === "string")) return;
         missing--;
         break;
       default:
@@ -4961,45 +3579,66 @@ function hydrateUntitledMultiSelectEnumSchema_Items(input: unknown, room: number
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydrateUntitledMultiSelectEnumSchema(input: unknown, room: number, pass: Pass): unknown {
+function hydrateCompleteResult_Completion(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.UntitledMultiSelectEnumSchema as unknown as Builder)(input, pass);
+  const out = pass.build && input;
+  let missing = 1;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "hasMore":
+        if (!(typeof value === "boolean")) return;
+        break;
+      case "total":
+        if (!Number.isSafeInteger(value)) return;
+        break;
+      case "values":
+        value = readList(value, room, pass, readString);
+        if (value === undefined) return;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(undefined, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateImplementation(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.Implementation as unknown as Builder)(input, pass);
   let missing = 2;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
     switch (key) {
-      case "default":
-        value = readList(value, room, pass, readString);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
       case "description":
         if (!(typeof value === "string")) return;
         if (out) out[key] = value;
         break;
-      case "items":
-        value = hydrateUntitledMultiSelectEnumSchema_Items(value, room, pass);
+      case "icons":
+        value = readList(value, room, pass, hydrateIcon);
         if (value === undefined) return;
         if (out) out[key] = value;
+        break;
+      case "name":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
         missing--;
-        break;
-      case "maxItems":
-        if (!Number.isSafeInteger(value)) return;
-        if (out) out[key] = value;
-        break;
-      case "minItems":
-        if (!Number.isSafeInteger(value)) return;
-        if (out) out[key] = value;
         break;
       case "title":
         if (!(typeof value === "string")) return;
         if (out) out[key] = value;
         break;
-      case "type":
-        if (!(value === "array")) return;
+      case "version":
+        if (!(typeof value === "string")) return;
         if (out) out[key] = value;
         missing--;
+        break;
+      case "websiteUrl":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -5008,40 +3647,129 @@ export function hydrateUntitledMultiSelectEnumSchema(input: unknown, room: numbe
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydrateUntitledSingleSelectEnumSchema(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.UntitledSingleSelectEnumSchema as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "default":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "description":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "enum":
-        value = readList(value, room, pass, readString);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "title":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "type":
-        if (!(value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
+export function hydrateClientResult(input: unknown, room: number, pass: Pass): unknown {
+  return readBest(input, room, pass, [
+    records.Result,
+    records.GetTaskResult,
+    records.GetTaskPayloadResult,
+    records.CancelTaskResult,
+    records.ListTasksResult,
+    records.CreateMessageResult,
+    records.ListRootsResult,
+    records.ElicitResult,
+  ]);
+}
+
+export function hydrateCursor(input: unknown): unknown {
+  return typeof input === "string" ? input : undefined;
+}
+
+export function hydrateElicitRequestParams(input: unknown, room: number, pass: Pass): unknown {
+  return readBest(input, room, pass, [records.ElicitRequestURLParams, records.ElicitRequestFormParams]);
+}
+
+function hydrateEmbeddedResource_Resource(input: unknown, room: number, pass: Pass): unknown {
+  return readBest(input, room, pass, [records.TextResourceContents, records.BlobResourceContents]);
+}
+
+export function hydrateEnumSchema(input: unknown, room: number, pass: Pass): unknown {
+  return readBest(input, room, pass, [
+    records.UntitledSingleSelectEnumSchema,
+    records.TitledSingleSelectEnumSchema,
+    records.UntitledMultiSelectEnumSchema,
+    records.TitledMultiSelectEnumSchema,
+    records.LegacyTitledEnumSchema,
+  ]);
+}
+
+export function hydrateJSONRPCMessage(input: unknown, room: number, pass: Pass): unknown {
+  return readBest(input, room, pass, [
+    records.JSONRPCRequest,
+    records.JSONRPCNotification,
+    records.JSONRPCResultResponse,
+    records.JSONRPCErrorResponse,
+  ]);
+}
+
+export function hydrateJSONRPCResponse(input: unknown, room: number, pass: Pass): unknown {
+  return readBest(input, room, pass, [records.JSONRPCResultResponse, records.JSONRPCErrorResponse]);
+}
+
+export function hydrateLoggingLevel(input: unknown): unknown {
+  return input === "alert" ||
+    input === "critical" ||
+    input === "debug" ||
+    input === "emergency" ||
+    input === "error" ||
+    input === "info" ||
+    input === "notice" ||
+    input === "warning"
+    ? input
+    : undefined;
+}
+
+export function hydrateMultiSelectEnumSchema(input: unknown, room: number, pass: Pass): unknown {
+  return readBest(input, room, pass, [records.UntitledMultiSelectEnumSchema, records.TitledMultiSelectEnumSchema]);
+}
+
+export function hydratePrimitiveSchemaDefinition(input: unknown, room: number, pass: Pass): unknown {
+  return readBest(input, room, pass, [
+    records.StringSchema,
+    records.NumberSchema,
+    records.BooleanSchema,
+    records.UntitledSingleSelectEnumSchema,
+    records.TitledSingleSelectEnumSchema,
+    records.UntitledMultiSelectEnumSchema,
+    records.TitledMultiSelectEnumSchema,
+    records.LegacyTitledEnumSchema,
+  ]);
+}
+
+export function hydrateProgressToken(input: unknown): unknown {
+  return typeof input === "string" || Number.isSafeInteger(input) ? input : undefined;
+}
+
+export function hydrateRequestId(input: unknown): unknown {
+  return typeof input === "string" || Number.isSafeInteger(input) ? input : undefined;
+}
+
+export function hydrateRole(input: unknown): unknown {
+  return input === "assistant" || input === "user" ? input : undefined;
+}
+
+export function hydrateServerResult(input: unknown, room: number, pass: Pass): unknown {
+  return readBest(input, room, pass, [
+    records.Result,
+    records.InitializeResult,
+    records.ListResourcesResult,
+    records.ListResourceTemplatesResult,
+    records.ReadResourceResult,
+    records.ListPromptsResult,
+    records.GetPromptResult,
+    records.ListToolsResult,
+    records.CallToolResult,
+    records.GetTaskResult,
+    records.GetTaskPayloadResult,
+    records.CancelTaskResult,
+    records.ListTasksResult,
+    records.CompleteResult,
+  ]);
+}
+
+export function hydrateSingleSelectEnumSchema(input: unknown, room: number, pass: Pass): unknown {
+  return readBest(input, room, pass, [records.UntitledSingleSelectEnumSchema, records.TitledSingleSelectEnumSchema]);
+}
+
+export function hydrateTaskStatus(input: unknown): unknown {
+  return input === "cancelled" ||
+    input === "completed" ||
+    input === "failed" ||
+    input === "input_required" ||
+    input === "working"
+    ? input
+    : undefined;
+}
+
+function hydrateURLElicitationRequiredError_Error(input: unknown, room: number, pass: Pass): unknown {
+  return hydrateURLElicitationRequiredError_Error_Refinement(input, room, pass) && hydrateError(input, room, pass);
 }

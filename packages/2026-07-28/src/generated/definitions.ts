@@ -7,6 +7,7 @@ import {
   boolean,
   define,
   integer,
+  interpretedRecord,
   list,
   literal,
   number,
@@ -101,20 +102,10 @@ export interface BaseMetadata extends core.McpRecord<"2026-07-28"> {
  * The `name` and `title` pair shared by tools, prompts, resources and implementations.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema
  */
-export const BaseMetadata: core.RecordDefinition<BaseMetadata> = /* @__PURE__ */ record(
+export const BaseMetadata: core.RecordDefinition<BaseMetadata> = /* @__PURE__ */ interpretedRecord(
   revision,
   "BaseMetadata",
-  readers.hydrateBaseMetadata,
   () => object({ name: string }, { title: string }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -164,20 +155,10 @@ export interface BooleanSchema extends core.McpRecord<"2026-07-28"> {
  * A yes-or-no field of an elicitation form.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#booleanschema
  */
-export const BooleanSchema: core.RecordDefinition<BooleanSchema> = /* @__PURE__ */ record(
+export const BooleanSchema: core.RecordDefinition<BooleanSchema> = /* @__PURE__ */ interpretedRecord(
   revision,
   "BooleanSchema",
-  readers.hydrateBooleanSchema,
   () => object({ type: literal("boolean") }, { default: boolean, description: string, title: string }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -198,24 +179,14 @@ export interface CacheableResult extends core.McpRecord<"2026-07-28"> {
  * The fields by which a result says how long, and for whom, it may be cached.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema
  */
-export const CacheableResult: core.RecordDefinition<CacheableResult> = /* @__PURE__ */ record(
+export const CacheableResult: core.RecordDefinition<CacheableResult> = /* @__PURE__ */ interpretedRecord(
   revision,
   "CacheableResult",
-  readers.hydrateCacheableResult,
   () =>
     object(
       { cacheScope: literal("private", "public"), resultType: string, ttlMs: integer(0) },
       { _meta: ResultMetaObject },
     ),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
   { resultType: "complete" },
 );
 
@@ -348,20 +319,10 @@ export interface CallToolResultResponse extends core.McpRecord<"2026-07-28"> {
  * The JSON-RPC reply to `tools/call`: the tool's output, or a call for more input.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#calltoolresultresponse
  */
-export const CallToolResultResponse: core.RecordDefinition<CallToolResultResponse> = /* @__PURE__ */ record(
+export const CallToolResultResponse: core.RecordDefinition<CallToolResultResponse> = /* @__PURE__ */ interpretedRecord(
   revision,
   "CallToolResultResponse",
-  readers.hydrateCallToolResultResponse,
   () => object({ id: RequestId, jsonrpc: literal("2.0"), result: union(InputRequiredResult, CallToolResult) }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -676,20 +637,10 @@ export interface CompleteResultResponse extends core.McpRecord<"2026-07-28"> {
  * The JSON-RPC reply that carries a `CompleteResult`.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#completeresultresponse
  */
-export const CompleteResultResponse: core.RecordDefinition<CompleteResultResponse> = /* @__PURE__ */ record(
+export const CompleteResultResponse: core.RecordDefinition<CompleteResultResponse> = /* @__PURE__ */ interpretedRecord(
   revision,
   "CompleteResultResponse",
-  readers.hydrateCompleteResultResponse,
   () => object({ id: RequestId, jsonrpc: literal("2.0"), result: CompleteResult }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -722,20 +673,10 @@ export interface CreateMessageRequest extends core.McpRecord<"2026-07-28"> {
  * @deprecated Sampling is on its way out; call a model provider's API instead.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#createmessagerequest
  */
-export const CreateMessageRequest: core.RecordDefinition<CreateMessageRequest> = /* @__PURE__ */ record(
+export const CreateMessageRequest: core.RecordDefinition<CreateMessageRequest> = /* @__PURE__ */ interpretedRecord(
   revision,
   "CreateMessageRequest",
-  readers.hydrateCreateMessageRequest,
   () => object({ method: literal("sampling/createMessage"), params: CreateMessageRequestParams }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -769,11 +710,8 @@ export interface CreateMessageRequestParams extends core.McpRecord<"2026-07-28">
  * @deprecated Sampling is on its way out; call a model provider's API instead.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#createmessagerequestparams
  */
-export const CreateMessageRequestParams: core.RecordDefinition<CreateMessageRequestParams> = /* @__PURE__ */ record(
-  revision,
-  "CreateMessageRequestParams",
-  readers.hydrateCreateMessageRequestParams,
-  () =>
+export const CreateMessageRequestParams: core.RecordDefinition<CreateMessageRequestParams> =
+  /* @__PURE__ */ interpretedRecord(revision, "CreateMessageRequestParams", () =>
     object(
       { maxTokens: integer(), messages: list(SamplingMessage) },
       {
@@ -787,16 +725,7 @@ export const CreateMessageRequestParams: core.RecordDefinition<CreateMessageRequ
         tools: list(Tool),
       },
     ),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
-);
+  );
 
 /**
  * The model's reply, as the client hands it back after sampling.
@@ -825,10 +754,9 @@ export interface CreateMessageResult extends core.McpRecord<"2026-07-28"> {
  * @deprecated Sampling is on its way out; call a model provider's API instead.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#createmessageresult
  */
-export const CreateMessageResult: core.RecordDefinition<CreateMessageResult> = /* @__PURE__ */ record(
+export const CreateMessageResult: core.RecordDefinition<CreateMessageResult> = /* @__PURE__ */ interpretedRecord(
   revision,
   "CreateMessageResult",
-  readers.hydrateCreateMessageResult,
   () =>
     object(
       {
@@ -845,15 +773,6 @@ export const CreateMessageResult: core.RecordDefinition<CreateMessageResult> = /
       },
       { _meta: MetaObject, stopReason: string },
     ),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -969,20 +888,10 @@ export interface DiscoverResultResponse extends core.McpRecord<"2026-07-28"> {
  * The JSON-RPC reply that carries a `DiscoverResult`.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#discoverresultresponse
  */
-export const DiscoverResultResponse: core.RecordDefinition<DiscoverResultResponse> = /* @__PURE__ */ record(
+export const DiscoverResultResponse: core.RecordDefinition<DiscoverResultResponse> = /* @__PURE__ */ interpretedRecord(
   revision,
   "DiscoverResultResponse",
-  readers.hydrateDiscoverResultResponse,
   () => object({ id: RequestId, jsonrpc: literal("2.0"), result: DiscoverResult }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -997,20 +906,10 @@ export interface ElicitRequest extends core.McpRecord<"2026-07-28"> {
  * `elicitation/create`, embedded in `inputRequests`: the server puts a question to the user, by form or by web page.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#elicitrequest
  */
-export const ElicitRequest: core.RecordDefinition<ElicitRequest> = /* @__PURE__ */ record(
+export const ElicitRequest: core.RecordDefinition<ElicitRequest> = /* @__PURE__ */ interpretedRecord(
   revision,
   "ElicitRequest",
-  readers.hydrateElicitRequest,
   () => object({ method: literal("elicitation/create"), params: ElicitRequestParams }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -1037,11 +936,8 @@ export interface ElicitRequestFormParams extends core.McpRecord<"2026-07-28"> {
  * A form for the client to show; never for passwords or other secrets.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#elicitrequestformparams
  */
-export const ElicitRequestFormParams: core.RecordDefinition<ElicitRequestFormParams> = /* @__PURE__ */ record(
-  revision,
-  "ElicitRequestFormParams",
-  readers.hydrateElicitRequestFormParams,
-  () =>
+export const ElicitRequestFormParams: core.RecordDefinition<ElicitRequestFormParams> =
+  /* @__PURE__ */ interpretedRecord(revision, "ElicitRequestFormParams", () =>
     object(
       {
         message: string,
@@ -1052,16 +948,7 @@ export const ElicitRequestFormParams: core.RecordDefinition<ElicitRequestFormPar
       },
       { mode: literal("form") },
     ),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
-);
+  );
 
 /**
  * The form or the web page that an elicitation offers; narrow it by `mode`.
@@ -1094,20 +981,10 @@ export interface ElicitRequestURLParams extends core.McpRecord<"2026-07-28"> {
  * A web page for the user to visit, so that what they enter bypasses the client.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#elicitrequesturlparams
  */
-export const ElicitRequestURLParams: core.RecordDefinition<ElicitRequestURLParams> = /* @__PURE__ */ record(
+export const ElicitRequestURLParams: core.RecordDefinition<ElicitRequestURLParams> = /* @__PURE__ */ interpretedRecord(
   revision,
   "ElicitRequestURLParams",
-  readers.hydrateElicitRequestURLParams,
   () => object({ message: string, mode: literal("url"), url: string }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -1124,24 +1001,14 @@ export interface ElicitResult extends core.McpRecord<"2026-07-28"> {
  * What the user did with an elicitation, and any answers given.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#elicitresult
  */
-export const ElicitResult: core.RecordDefinition<ElicitResult> = /* @__PURE__ */ record(
+export const ElicitResult: core.RecordDefinition<ElicitResult> = /* @__PURE__ */ interpretedRecord(
   revision,
   "ElicitResult",
-  readers.hydrateElicitResult,
   () =>
     object(
       { action: literal("accept", "cancel", "decline") },
       { content: object({}, {}, union(list(string), union(string, number(), boolean))) },
     ),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -1361,21 +1228,10 @@ export interface GetPromptResultResponse extends core.McpRecord<"2026-07-28"> {
  * The JSON-RPC reply to `prompts/get`: the prompt, or a call for more input.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#getpromptresultresponse
  */
-export const GetPromptResultResponse: core.RecordDefinition<GetPromptResultResponse> = /* @__PURE__ */ record(
-  revision,
-  "GetPromptResultResponse",
-  readers.hydrateGetPromptResultResponse,
-  () => object({ id: RequestId, jsonrpc: literal("2.0"), result: union(InputRequiredResult, GetPromptResult) }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
-);
+export const GetPromptResultResponse: core.RecordDefinition<GetPromptResultResponse> =
+  /* @__PURE__ */ interpretedRecord(revision, "GetPromptResultResponse", () =>
+    object({ id: RequestId, jsonrpc: literal("2.0"), result: union(InputRequiredResult, GetPromptResult) }),
+  );
 
 /**
  * Error response -32020 (HTTP 400): an MCP header is absent, unreadable or at odds with the body.
@@ -1461,20 +1317,8 @@ export interface Icons extends core.McpRecord<"2026-07-28"> {
  * The `icons` field shared by everything that can have a picture.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema
  */
-export const Icons: core.RecordDefinition<Icons> = /* @__PURE__ */ record(
-  revision,
-  "Icons",
-  readers.hydrateIcons,
-  () => object({}, { icons: list(Icon) }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
+export const Icons: core.RecordDefinition<Icons> = /* @__PURE__ */ interpretedRecord(revision, "Icons", () =>
+  object({}, { icons: list(Icon) }),
 );
 
 /**
@@ -1651,21 +1495,10 @@ export interface InputResponseRequestParams extends core.McpRecord<"2026-07-28">
  * The params shared by requests that can be retried with extra input.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#inputresponserequestparams
  */
-export const InputResponseRequestParams: core.RecordDefinition<InputResponseRequestParams> = /* @__PURE__ */ record(
-  revision,
-  "InputResponseRequestParams",
-  readers.hydrateInputResponseRequestParams,
-  () => object({ _meta: RequestMetaObject }, { inputResponses: InputResponses, requestState: string }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
-);
+export const InputResponseRequestParams: core.RecordDefinition<InputResponseRequestParams> =
+  /* @__PURE__ */ interpretedRecord(revision, "InputResponseRequestParams", () =>
+    object({ _meta: RequestMetaObject }, { inputResponses: InputResponses, requestState: string }),
+  );
 
 /**
  * A client's answers, each under the key of the input request that it meets.
@@ -1698,20 +1531,10 @@ export interface InternalError extends core.McpRecord<"2026-07-28"> {
  * Error object -32603: the receiver failed through no fault of the request.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#internalerror
  */
-export const InternalError: core.RecordDefinition<InternalError> = /* @__PURE__ */ record(
+export const InternalError: core.RecordDefinition<InternalError> = /* @__PURE__ */ interpretedRecord(
   revision,
   "InternalError",
-  readers.hydrateInternalError,
   () => object({ code: literal(-32603), message: string }, { data: anything }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -1729,20 +1552,10 @@ export interface InvalidParamsError extends core.McpRecord<"2026-07-28"> {
  * Error object -32602: the method exists but its params are wrong, such as a tool name that nobody listed.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#invalidparamserror
  */
-export const InvalidParamsError: core.RecordDefinition<InvalidParamsError> = /* @__PURE__ */ record(
+export const InvalidParamsError: core.RecordDefinition<InvalidParamsError> = /* @__PURE__ */ interpretedRecord(
   revision,
   "InvalidParamsError",
-  readers.hydrateInvalidParamsError,
   () => object({ code: literal(-32602), message: string }, { data: anything }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -1760,20 +1573,10 @@ export interface InvalidRequestError extends core.McpRecord<"2026-07-28"> {
  * Error object -32600: well-formed JSON, but not a JSON-RPC request.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#invalidrequesterror
  */
-export const InvalidRequestError: core.RecordDefinition<InvalidRequestError> = /* @__PURE__ */ record(
+export const InvalidRequestError: core.RecordDefinition<InvalidRequestError> = /* @__PURE__ */ interpretedRecord(
   revision,
   "InvalidRequestError",
-  readers.hydrateInvalidRequestError,
   () => object({ code: literal(-32600), message: string }, { data: anything }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -1999,24 +1802,14 @@ export interface LegacyTitledEnumSchema extends core.McpRecord<"2026-07-28"> {
  * A pick-one form field whose labels stand in a parallel `enumNames` list.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#legacytitledenumschema
  */
-export const LegacyTitledEnumSchema: core.RecordDefinition<LegacyTitledEnumSchema> = /* @__PURE__ */ record(
+export const LegacyTitledEnumSchema: core.RecordDefinition<LegacyTitledEnumSchema> = /* @__PURE__ */ interpretedRecord(
   revision,
   "LegacyTitledEnumSchema",
-  readers.hydrateLegacyTitledEnumSchema,
   () =>
     object(
       { enum: list(string), type: literal("string") },
       { default: string, description: string, enumNames: list(string), title: string },
     ),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -2109,21 +1902,10 @@ export interface ListPromptsResultResponse extends core.McpRecord<"2026-07-28"> 
  * The JSON-RPC reply that carries a `ListPromptsResult`.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#listpromptsresultresponse
  */
-export const ListPromptsResultResponse: core.RecordDefinition<ListPromptsResultResponse> = /* @__PURE__ */ record(
-  revision,
-  "ListPromptsResultResponse",
-  readers.hydrateListPromptsResultResponse,
-  () => object({ id: RequestId, jsonrpc: literal("2.0"), result: ListPromptsResult }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
-);
+export const ListPromptsResultResponse: core.RecordDefinition<ListPromptsResultResponse> =
+  /* @__PURE__ */ interpretedRecord(revision, "ListPromptsResultResponse", () =>
+    object({ id: RequestId, jsonrpc: literal("2.0"), result: ListPromptsResult }),
+  );
 
 /**
  * `resources/templates/list`: the client fetches a page of the server's URI templates.
@@ -2226,20 +2008,8 @@ export interface ListResourceTemplatesResultResponse extends core.McpRecord<"202
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#listresourcetemplatesresultresponse
  */
 export const ListResourceTemplatesResultResponse: core.RecordDefinition<ListResourceTemplatesResultResponse> =
-  /* @__PURE__ */ record(
-    revision,
-    "ListResourceTemplatesResultResponse",
-    readers.hydrateListResourceTemplatesResultResponse,
-    () => object({ id: RequestId, jsonrpc: literal("2.0"), result: ListResourceTemplatesResult }),
-    class {
-      readonly #source: core.Container;
-      constructor(source: core.Container, pass: core.Pass) {
-        this.#source = admit(source, pass);
-      }
-      static sourceOf(record: object): core.Container | false {
-        return #source in record && record.#source;
-      }
-    },
+  /* @__PURE__ */ interpretedRecord(revision, "ListResourceTemplatesResultResponse", () =>
+    object({ id: RequestId, jsonrpc: literal("2.0"), result: ListResourceTemplatesResult }),
   );
 
 /**
@@ -2337,21 +2107,10 @@ export interface ListResourcesResultResponse extends core.McpRecord<"2026-07-28"
  * The JSON-RPC reply that carries a `ListResourcesResult`.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#listresourcesresultresponse
  */
-export const ListResourcesResultResponse: core.RecordDefinition<ListResourcesResultResponse> = /* @__PURE__ */ record(
-  revision,
-  "ListResourcesResultResponse",
-  readers.hydrateListResourcesResultResponse,
-  () => object({ id: RequestId, jsonrpc: literal("2.0"), result: ListResourcesResult }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
-);
+export const ListResourcesResultResponse: core.RecordDefinition<ListResourcesResultResponse> =
+  /* @__PURE__ */ interpretedRecord(revision, "ListResourcesResultResponse", () =>
+    object({ id: RequestId, jsonrpc: literal("2.0"), result: ListResourcesResult }),
+  );
 
 /**
  * `roots/list`, embedded in `inputRequests`: the server asks which folders and files it should work within.
@@ -2370,20 +2129,10 @@ export interface ListRootsRequest extends core.McpRecord<"2026-07-28"> {
  * @deprecated Roots are on their way out; pass locations as tool arguments or configuration.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#listrootsrequest
  */
-export const ListRootsRequest: core.RecordDefinition<ListRootsRequest> = /* @__PURE__ */ record(
+export const ListRootsRequest: core.RecordDefinition<ListRootsRequest> = /* @__PURE__ */ interpretedRecord(
   revision,
   "ListRootsRequest",
-  readers.hydrateListRootsRequest,
   () => object({ method: literal("roots/list") }, { params: object({}, { _meta: MetaObject }) }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -2399,20 +2148,10 @@ export interface ListRootsResult extends core.McpRecord<"2026-07-28"> {
  * @deprecated Roots are on their way out; pass locations as tool arguments or configuration.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#listrootsresult
  */
-export const ListRootsResult: core.RecordDefinition<ListRootsResult> = /* @__PURE__ */ record(
+export const ListRootsResult: core.RecordDefinition<ListRootsResult> = /* @__PURE__ */ interpretedRecord(
   revision,
   "ListRootsResult",
-  readers.hydrateListRootsResult,
   () => object({ roots: list(Root) }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -2505,21 +2244,10 @@ export interface ListToolsResultResponse extends core.McpRecord<"2026-07-28"> {
  * The JSON-RPC reply that carries a `ListToolsResult`.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#listtoolsresultresponse
  */
-export const ListToolsResultResponse: core.RecordDefinition<ListToolsResultResponse> = /* @__PURE__ */ record(
-  revision,
-  "ListToolsResultResponse",
-  readers.hydrateListToolsResultResponse,
-  () => object({ id: RequestId, jsonrpc: literal("2.0"), result: ListToolsResult }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
-);
+export const ListToolsResultResponse: core.RecordDefinition<ListToolsResultResponse> =
+  /* @__PURE__ */ interpretedRecord(revision, "ListToolsResultResponse", () =>
+    object({ id: RequestId, jsonrpc: literal("2.0"), result: ListToolsResult }),
+  );
 
 /**
  * One of syslog's eight severities, rising from `debug` to `emergency`.
@@ -2662,20 +2390,10 @@ export interface MethodNotFoundError extends core.McpRecord<"2026-07-28"> {
  * Error object -32601: the receiver does not know the method, or has not advertised its feature.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#methodnotfounderror
  */
-export const MethodNotFoundError: core.RecordDefinition<MethodNotFoundError> = /* @__PURE__ */ record(
+export const MethodNotFoundError: core.RecordDefinition<MethodNotFoundError> = /* @__PURE__ */ interpretedRecord(
   revision,
   "MethodNotFoundError",
-  readers.hydrateMethodNotFoundError,
   () => object({ code: literal(-32601), message: string }, { data: anything }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -2742,20 +2460,10 @@ export interface ModelHint extends core.McpRecord<"2026-07-28"> {
  * @deprecated Sampling is on its way out; call a model provider's API instead.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#modelhint
  */
-export const ModelHint: core.RecordDefinition<ModelHint> = /* @__PURE__ */ record(
+export const ModelHint: core.RecordDefinition<ModelHint> = /* @__PURE__ */ interpretedRecord(
   revision,
   "ModelHint",
-  readers.hydrateModelHint,
   () => object({}, { name: string }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -2778,10 +2486,9 @@ export interface ModelPreferences extends core.McpRecord<"2026-07-28"> {
  * @deprecated Sampling is on its way out; call a model provider's API instead.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#modelpreferences
  */
-export const ModelPreferences: core.RecordDefinition<ModelPreferences> = /* @__PURE__ */ record(
+export const ModelPreferences: core.RecordDefinition<ModelPreferences> = /* @__PURE__ */ interpretedRecord(
   revision,
   "ModelPreferences",
-  readers.hydrateModelPreferences,
   () =>
     object(
       {},
@@ -2792,15 +2499,6 @@ export const ModelPreferences: core.RecordDefinition<ModelPreferences> = /* @__P
         speedPriority: number(0, 1),
       },
     ),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -2831,20 +2529,10 @@ export interface Notification extends core.McpRecord<"2026-07-28"> {
  * The `method` and `params` of any notification, without the JSON-RPC envelope.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema
  */
-export const Notification: core.RecordDefinition<Notification> = /* @__PURE__ */ record(
+export const Notification: core.RecordDefinition<Notification> = /* @__PURE__ */ interpretedRecord(
   revision,
   "Notification",
-  readers.hydrateNotification,
   () => object({ method: string }, { params: object() }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -2923,24 +2611,14 @@ export interface NumberSchema extends core.McpRecord<"2026-07-28"> {
  * A numeric field of an elicitation form.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#numberschema
  */
-export const NumberSchema: core.RecordDefinition<NumberSchema> = /* @__PURE__ */ record(
+export const NumberSchema: core.RecordDefinition<NumberSchema> = /* @__PURE__ */ interpretedRecord(
   revision,
   "NumberSchema",
-  readers.hydrateNumberSchema,
   () =>
     object(
       { type: literal("integer", "number") },
       { default: number(), description: string, maximum: number(), minimum: number(), title: string },
     ),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -2959,20 +2637,10 @@ export interface PaginatedRequest extends core.McpRecord<"2026-07-28"> {
  * The shape shared by requests that fetch a list page by page.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema
  */
-export const PaginatedRequest: core.RecordDefinition<PaginatedRequest> = /* @__PURE__ */ record(
+export const PaginatedRequest: core.RecordDefinition<PaginatedRequest> = /* @__PURE__ */ interpretedRecord(
   revision,
   "PaginatedRequest",
-  readers.hydratePaginatedRequest,
   () => object({ id: RequestId, jsonrpc: literal("2.0"), method: string, params: PaginatedRequestParams }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -3021,20 +2689,10 @@ export interface PaginatedResult extends core.McpRecord<"2026-07-28"> {
  * The shape shared by results that hold one page of a list.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema
  */
-export const PaginatedResult: core.RecordDefinition<PaginatedResult> = /* @__PURE__ */ record(
+export const PaginatedResult: core.RecordDefinition<PaginatedResult> = /* @__PURE__ */ interpretedRecord(
   revision,
   "PaginatedResult",
-  readers.hydratePaginatedResult,
   () => object({ resultType: string }, { _meta: ResultMetaObject, nextCursor: string }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
   { resultType: "complete" },
 );
 
@@ -3053,20 +2711,10 @@ export interface ParseError extends core.McpRecord<"2026-07-28"> {
  * Error object -32700: the text that arrived was not JSON.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#parseerror
  */
-export const ParseError: core.RecordDefinition<ParseError> = /* @__PURE__ */ record(
+export const ParseError: core.RecordDefinition<ParseError> = /* @__PURE__ */ interpretedRecord(
   revision,
   "ParseError",
-  readers.hydrateParseError,
   () => object({ code: literal(-32700), message: string }, { data: anything }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -3491,21 +3139,10 @@ export interface ReadResourceResultResponse extends core.McpRecord<"2026-07-28">
  * The JSON-RPC reply to `resources/read`: the body, or a call for more input.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#readresourceresultresponse
  */
-export const ReadResourceResultResponse: core.RecordDefinition<ReadResourceResultResponse> = /* @__PURE__ */ record(
-  revision,
-  "ReadResourceResultResponse",
-  readers.hydrateReadResourceResultResponse,
-  () => object({ id: RequestId, jsonrpc: literal("2.0"), result: union(InputRequiredResult, ReadResourceResult) }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
-);
+export const ReadResourceResultResponse: core.RecordDefinition<ReadResourceResultResponse> =
+  /* @__PURE__ */ interpretedRecord(revision, "ReadResourceResultResponse", () =>
+    object({ id: RequestId, jsonrpc: literal("2.0"), result: union(InputRequiredResult, ReadResourceResult) }),
+  );
 
 /**
  * The `method` and `params` of any request, without the JSON-RPC envelope.
@@ -3519,20 +3156,8 @@ export interface Request extends core.McpRecord<"2026-07-28"> {
  * The `method` and `params` of any request, without the JSON-RPC envelope.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema
  */
-export const Request: core.RecordDefinition<Request> = /* @__PURE__ */ record(
-  revision,
-  "Request",
-  readers.hydrateRequest,
-  () => object({ method: string }, { params: object() }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
+export const Request: core.RecordDefinition<Request> = /* @__PURE__ */ interpretedRecord(revision, "Request", () =>
+  object({ method: string }, { params: object() }),
 );
 
 /**
@@ -3697,20 +3322,10 @@ export interface ResourceContents extends core.McpRecord<"2026-07-28"> {
  * The fields shared by text and binary resource bodies.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema
  */
-export const ResourceContents: core.RecordDefinition<ResourceContents> = /* @__PURE__ */ record(
+export const ResourceContents: core.RecordDefinition<ResourceContents> = /* @__PURE__ */ interpretedRecord(
   revision,
   "ResourceContents",
-  readers.hydrateResourceContents,
   () => object({ uri: string }, { _meta: MetaObject, mimeType: string }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -3817,20 +3432,10 @@ export interface ResourceRequestParams extends core.McpRecord<"2026-07-28"> {
  * The params shared by requests about a single resource.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema
  */
-export const ResourceRequestParams: core.RecordDefinition<ResourceRequestParams> = /* @__PURE__ */ record(
+export const ResourceRequestParams: core.RecordDefinition<ResourceRequestParams> = /* @__PURE__ */ interpretedRecord(
   revision,
   "ResourceRequestParams",
-  readers.hydrateResourceRequestParams,
   () => object({ _meta: RequestMetaObject, uri: string }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -4089,20 +3694,8 @@ export interface Root extends core.McpRecord<"2026-07-28"> {
  * @deprecated Roots are on their way out; pass locations as tool arguments or configuration.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#root
  */
-export const Root: core.RecordDefinition<Root> = /* @__PURE__ */ record(
-  revision,
-  "Root",
-  readers.hydrateRoot,
-  () => object({ uri: string }, { _meta: MetaObject, name: string }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
+export const Root: core.RecordDefinition<Root> = /* @__PURE__ */ interpretedRecord(revision, "Root", () =>
+  object({ uri: string }, { _meta: MetaObject, name: string }),
 );
 
 /**
@@ -4128,10 +3721,9 @@ export interface SamplingMessage extends core.McpRecord<"2026-07-28"> {
  * @deprecated Sampling is on its way out; call a model provider's API instead.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#samplingmessage
  */
-export const SamplingMessage: core.RecordDefinition<SamplingMessage> = /* @__PURE__ */ record(
+export const SamplingMessage: core.RecordDefinition<SamplingMessage> = /* @__PURE__ */ interpretedRecord(
   revision,
   "SamplingMessage",
-  readers.hydrateSamplingMessage,
   () =>
     object(
       {
@@ -4147,15 +3739,6 @@ export const SamplingMessage: core.RecordDefinition<SamplingMessage> = /* @__PUR
       },
       { _meta: MetaObject },
     ),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -4356,10 +3939,9 @@ export interface StringSchema extends core.McpRecord<"2026-07-28"> {
  * A free-text field of an elicitation form.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#stringschema
  */
-export const StringSchema: core.RecordDefinition<StringSchema> = /* @__PURE__ */ record(
+export const StringSchema: core.RecordDefinition<StringSchema> = /* @__PURE__ */ interpretedRecord(
   revision,
   "StringSchema",
-  readers.hydrateStringSchema,
   () =>
     object(
       { type: literal("string") },
@@ -4372,15 +3954,6 @@ export const StringSchema: core.RecordDefinition<StringSchema> = /* @__PURE__ */
         title: string,
       },
     ),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -4644,20 +4217,8 @@ export interface SubscriptionsListenResultResponse extends core.McpRecord<"2026-
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#subscriptionslistenresultresponse
  */
 export const SubscriptionsListenResultResponse: core.RecordDefinition<SubscriptionsListenResultResponse> =
-  /* @__PURE__ */ record(
-    revision,
-    "SubscriptionsListenResultResponse",
-    readers.hydrateSubscriptionsListenResultResponse,
-    () => object({ id: RequestId, jsonrpc: literal("2.0"), result: SubscriptionsListenResult }),
-    class {
-      readonly #source: core.Container;
-      constructor(source: core.Container, pass: core.Pass) {
-        this.#source = admit(source, pass);
-      }
-      static sourceOf(record: object): core.Container | false {
-        return #source in record && record.#source;
-      }
-    },
+  /* @__PURE__ */ interpretedRecord(revision, "SubscriptionsListenResultResponse", () =>
+    object({ id: RequestId, jsonrpc: literal("2.0"), result: SubscriptionsListenResult }),
   );
 
 /**
@@ -4751,25 +4312,13 @@ export interface TitledMultiSelectEnumSchema extends core.McpRecord<"2026-07-28"
  * A pick-several form field whose choices have labels.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#titledmultiselectenumschema
  */
-export const TitledMultiSelectEnumSchema: core.RecordDefinition<TitledMultiSelectEnumSchema> = /* @__PURE__ */ record(
-  revision,
-  "TitledMultiSelectEnumSchema",
-  readers.hydrateTitledMultiSelectEnumSchema,
-  () =>
+export const TitledMultiSelectEnumSchema: core.RecordDefinition<TitledMultiSelectEnumSchema> =
+  /* @__PURE__ */ interpretedRecord(revision, "TitledMultiSelectEnumSchema", () =>
     object(
       { items: object({ anyOf: list(object({ const: string, title: string })) }), type: literal("array") },
       { default: list(string), description: string, maxItems: integer(), minItems: integer(), title: string },
     ),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
-);
+  );
 
 /**
  * A pick-one form field whose choices have labels.
@@ -4793,25 +4342,13 @@ export interface TitledSingleSelectEnumSchema extends core.McpRecord<"2026-07-28
  * A pick-one form field whose choices have labels.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#titledsingleselectenumschema
  */
-export const TitledSingleSelectEnumSchema: core.RecordDefinition<TitledSingleSelectEnumSchema> = /* @__PURE__ */ record(
-  revision,
-  "TitledSingleSelectEnumSchema",
-  readers.hydrateTitledSingleSelectEnumSchema,
-  () =>
+export const TitledSingleSelectEnumSchema: core.RecordDefinition<TitledSingleSelectEnumSchema> =
+  /* @__PURE__ */ interpretedRecord(revision, "TitledSingleSelectEnumSchema", () =>
     object(
       { oneOf: list(object({ const: string, title: string })), type: literal("string") },
       { default: string, description: string, title: string },
     ),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
-);
+  );
 
 /**
  * A listed function of a server, which `tools/call` runs.
@@ -4933,20 +4470,10 @@ export interface ToolChoice extends core.McpRecord<"2026-07-28"> {
  * @deprecated Sampling is on its way out; call a model provider's API instead.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#toolchoice
  */
-export const ToolChoice: core.RecordDefinition<ToolChoice> = /* @__PURE__ */ record(
+export const ToolChoice: core.RecordDefinition<ToolChoice> = /* @__PURE__ */ interpretedRecord(
   revision,
   "ToolChoice",
-  readers.hydrateToolChoice,
   () => object({}, { mode: literal("auto", "none", "required") }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -5006,24 +4533,14 @@ export interface ToolResultContent extends core.McpRecord<"2026-07-28"> {
  * @deprecated Sampling is on its way out; call a model provider's API instead.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#toolresultcontent
  */
-export const ToolResultContent: core.RecordDefinition<ToolResultContent> = /* @__PURE__ */ record(
+export const ToolResultContent: core.RecordDefinition<ToolResultContent> = /* @__PURE__ */ interpretedRecord(
   revision,
   "ToolResultContent",
-  readers.hydrateToolResultContent,
   () =>
     object(
       { content: list(ContentBlock), toolUseId: string, type: literal("tool_result") },
       { _meta: MetaObject, isError: boolean, structuredContent: anything },
     ),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -5047,20 +4564,10 @@ export interface ToolUseContent extends core.McpRecord<"2026-07-28"> {
  * @deprecated Sampling is on its way out; call a model provider's API instead.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#toolusecontent
  */
-export const ToolUseContent: core.RecordDefinition<ToolUseContent> = /* @__PURE__ */ record(
+export const ToolUseContent: core.RecordDefinition<ToolUseContent> = /* @__PURE__ */ interpretedRecord(
   revision,
   "ToolUseContent",
-  readers.hydrateToolUseContent,
   () => object({ id: string, input: object(), name: string, type: literal("tool_use") }, { _meta: MetaObject }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -5140,24 +4647,11 @@ export interface UntitledMultiSelectEnumSchema extends core.McpRecord<"2026-07-2
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#untitledmultiselectenumschema
  */
 export const UntitledMultiSelectEnumSchema: core.RecordDefinition<UntitledMultiSelectEnumSchema> =
-  /* @__PURE__ */ record(
-    revision,
-    "UntitledMultiSelectEnumSchema",
-    readers.hydrateUntitledMultiSelectEnumSchema,
-    () =>
-      object(
-        { items: object({ enum: list(string), type: literal("string") }), type: literal("array") },
-        { default: list(string), description: string, maxItems: integer(), minItems: integer(), title: string },
-      ),
-    class {
-      readonly #source: core.Container;
-      constructor(source: core.Container, pass: core.Pass) {
-        this.#source = admit(source, pass);
-      }
-      static sourceOf(record: object): core.Container | false {
-        return #source in record && record.#source;
-      }
-    },
+  /* @__PURE__ */ interpretedRecord(revision, "UntitledMultiSelectEnumSchema", () =>
+    object(
+      { items: object({ enum: list(string), type: literal("string") }), type: literal("array") },
+      { default: list(string), description: string, maxItems: integer(), minItems: integer(), title: string },
+    ),
   );
 
 /**
@@ -5178,21 +4672,8 @@ export interface UntitledSingleSelectEnumSchema extends core.McpRecord<"2026-07-
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#untitledsingleselectenumschema
  */
 export const UntitledSingleSelectEnumSchema: core.RecordDefinition<UntitledSingleSelectEnumSchema> =
-  /* @__PURE__ */ record(
-    revision,
-    "UntitledSingleSelectEnumSchema",
-    readers.hydrateUntitledSingleSelectEnumSchema,
-    () =>
-      object({ enum: list(string), type: literal("string") }, { default: string, description: string, title: string }),
-    class {
-      readonly #source: core.Container;
-      constructor(source: core.Container, pass: core.Pass) {
-        this.#source = admit(source, pass);
-      }
-      static sourceOf(record: object): core.Container | false {
-        return #source in record && record.#source;
-      }
-    },
+  /* @__PURE__ */ interpretedRecord(revision, "UntitledSingleSelectEnumSchema", () =>
+    object({ enum: list(string), type: literal("string") }, { default: string, description: string, title: string }),
   );
 
 /**

@@ -15,27 +15,37 @@ import {
   readObject,
   readString,
   readUnknown,
+  shapeOf,
 } from "@mcp-schema/core/codegen";
 import * as records from "./definitions.js";
 
-export function hydrateAnnotations(input: unknown, room: number, pass: Pass): unknown {
+function hydrateTool_OutputSchema(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.Annotations as unknown as Builder)(input, pass);
+  const out = pass.build && input;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    const value = input[key];
+    switch (key) {
+      case "$schema":
+        if (!(typeof value === "string")) return;
+        break;
+      default:
+        if (!readUnknown(undefined, key, value, room, pass)) return;
+    }
+  }
+  return out ? Object.freeze(out) : input;
+}
+
+export function hydrateNotificationParams(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.NotificationParams as unknown as Builder)(input, pass);
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
     switch (key) {
-      case "audience":
-        value = readList(value, room, pass, hydrateRole);
+      case "_meta":
+        value = hydrateNotificationMetaObject(value, room, pass);
         if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "lastModified":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "priority":
-        if (!(readNumber(value, room, pass) !== undefined && (value as number) >= 0 && (value as number) <= 1)) return;
         if (out) out[key] = value;
         break;
       default:
@@ -45,211 +55,10 @@ export function hydrateAnnotations(input: unknown, room: number, pass: Pass): un
   return out ? Object.freeze(out) : input;
 }
 
-export function hydrateAudioContent(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateRequestParams(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.AudioContent as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "annotations":
-        value = hydrateAnnotations(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "data":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "mimeType":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "type":
-        if (!(value === "audio")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateBaseMetadata(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.BaseMetadata as unknown as Builder)(input, pass);
+  const out = pass.build && new (records.RequestParams as unknown as Builder)(input, pass);
   let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    const value = input[key];
-    switch (key) {
-      case "name":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "title":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateBlobResourceContents(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.BlobResourceContents as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "blob":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "mimeType":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "uri":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateBooleanSchema(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.BooleanSchema as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    const value = input[key];
-    switch (key) {
-      case "default":
-        if (!(typeof value === "boolean")) return;
-        if (out) out[key] = value;
-        break;
-      case "description":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "title":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "type":
-        if (!(value === "boolean")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateCacheableResult(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.CacheableResult as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = hydrateResultMetaObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "cacheScope":
-        if (!(value === "private" || value === "public")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "resultType":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "ttlMs":
-        if (!(Number.isSafeInteger(value) && (value as number) >= 0)) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateCallToolRequest(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.CallToolRequest as unknown as Builder)(input, pass);
-  let missing = 4;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "tools/call")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydrateCallToolRequestParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateCallToolRequestParams(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.CallToolRequestParams as unknown as Builder)(input, pass);
-  let missing = 2;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
@@ -260,248 +69,48 @@ export function hydrateCallToolRequestParams(input: unknown, room: number, pass:
         if (out) out[key] = value;
         missing--;
         break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+function hydrateCompleteRequestParams_Context(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && input;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
       case "arguments":
-        value = readObject(value, room, pass);
+        value = readMap(value, room, pass, readString);
         if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "inputResponses":
-        value = hydrateInputResponses(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "name":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "requestState":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
         break;
       default:
-        if (!readUnknown(out, key, value, room, pass)) return;
+        if (!readUnknown(undefined, key, value, room, pass)) return;
     }
   }
-  return missing ? undefined : out ? Object.freeze(out) : input;
+  return out ? Object.freeze(out) : input;
 }
 
-export function hydrateCallToolResult(input: unknown, room: number, pass: Pass): unknown {
+function hydrateHeaderMismatchError_Error_Refinement(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.CallToolResult as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = hydrateResultMetaObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "content":
-        value = readList(value, room, pass, hydrateContentBlock);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "isError":
-        if (!(typeof value === "boolean")) return;
-        if (out) out[key] = value;
-        break;
-      case "resultType":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "structuredContent":
-        value = readAny(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-function hydrateCallToolResultResponse_Result(input: unknown, room: number, pass: Pass): unknown {
-  return readBest(input, room, pass, [records.InputRequiredResult, records.CallToolResult]);
-}
-
-export function hydrateCallToolResultResponse(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.CallToolResultResponse as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "result":
-        value = hydrateCallToolResultResponse_Result(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateCancelledNotification(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.CancelledNotification as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "notifications/cancelled")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydrateCancelledNotificationParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateCancelledNotificationParams(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.CancelledNotificationParams as unknown as Builder)(input, pass);
+  const out = pass.build && input;
   let missing = 1;
   for (const key in input) {
     if (!owns(input, key)) continue;
-    let value = input[key];
+    const value = input[key];
     switch (key) {
-      case "_meta":
-        value = hydrateNotificationMetaObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "reason":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "requestId":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
+      case "code":
+        if (!(value === -32020)) return;
         missing--;
         break;
       default:
-        if (!readUnknown(out, key, value, room, pass)) return;
+        if (!readUnknown(undefined, key, value, room, pass)) return;
     }
   }
   return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-function hydrateClientCapabilities_Elicitation(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "form":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        break;
-      case "url":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        break;
-      default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-function hydrateClientCapabilities_Sampling(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "context":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        break;
-      case "tools":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        break;
-      default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-export function hydrateClientCapabilities(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ClientCapabilities as unknown as Builder)(input, pass);
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "elicitation":
-        value = hydrateClientCapabilities_Elicitation(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "experimental":
-        value = readMap(value, room, pass, readObject);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "extensions":
-        value = readMap(value, room, pass, readObject);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "roots":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "sampling":
-        value = hydrateClientCapabilities_Sampling(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
 }
 
 export function hydrateClientRequest(input: unknown, room: number, pass: Pass): unknown {
@@ -530,97 +139,10 @@ export function hydrateClientRequest(input: unknown, room: number, pass: Pass): 
   return;
 }
 
-export function hydrateCompleteRequest(input: unknown, room: number, pass: Pass): unknown {
+export function hydratePaginatedRequestParams(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.CompleteRequest as unknown as Builder)(input, pass);
-  let missing = 4;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "completion/complete")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydrateCompleteRequestParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-function hydrateCompleteRequestParams_Argument(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    const value = input[key];
-    switch (key) {
-      case "name":
-        if (!(typeof value === "string")) return;
-        missing--;
-        break;
-      case "value":
-        if (!(typeof value === "string")) return;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-function hydrateCompleteRequestParams_Context(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "arguments":
-        value = readMap(value, room, pass, readString);
-        if (value === undefined) return;
-        break;
-      default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-function hydrateCompleteRequestParams_Ref(input: unknown, room: number, pass: Pass): unknown {
-  switch ((input as Container | null)?.type) {
-    case "ref/prompt":
-      return hydratePromptReference(input, room, pass);
-    case "ref/resource":
-      return hydrateResourceTemplateReference(input, room, pass);
-  }
-  return;
-}
-
-export function hydrateCompleteRequestParams(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.CompleteRequestParams as unknown as Builder)(input, pass);
-  let missing = 3;
+  const out = pass.build && new (records.PaginatedRequestParams as unknown as Builder)(input, pass);
+  let missing = 1;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
@@ -631,269 +153,7 @@ export function hydrateCompleteRequestParams(input: unknown, room: number, pass:
         if (out) out[key] = value;
         missing--;
         break;
-      case "argument":
-        value = hydrateCompleteRequestParams_Argument(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "context":
-        value = hydrateCompleteRequestParams_Context(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "ref":
-        value = hydrateCompleteRequestParams_Ref(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-function hydrateCompleteResult_Completion(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "hasMore":
-        if (!(typeof value === "boolean")) return;
-        break;
-      case "total":
-        if (!Number.isSafeInteger(value)) return;
-        break;
-      case "values":
-        value = (value as unknown[] | null)?.[100] === undefined ? readList(value, room, pass, readString) : undefined;
-        if (value === undefined) return;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateCompleteResult(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.CompleteResult as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = hydrateResultMetaObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "completion":
-        value = hydrateCompleteResult_Completion(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "resultType":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateCompleteResultResponse(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.CompleteResultResponse as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "result":
-        value = hydrateCompleteResult(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateContentBlock(input: unknown, room: number, pass: Pass): unknown {
-  switch ((input as Container | null)?.type) {
-    case "text":
-      return hydrateTextContent(input, room, pass);
-    case "image":
-      return hydrateImageContent(input, room, pass);
-    case "audio":
-      return hydrateAudioContent(input, room, pass);
-    case "resource_link":
-      return hydrateResourceLink(input, room, pass);
-    case "resource":
-      return hydrateEmbeddedResource(input, room, pass);
-  }
-  return;
-}
-
-export function hydrateCreateMessageRequest(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.CreateMessageRequest as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "method":
-        if (!(value === "sampling/createMessage")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydrateCreateMessageRequestParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateCreateMessageRequestParams(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.CreateMessageRequestParams as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "includeContext":
-        if (!(value === "allServers" || value === "none" || value === "thisServer")) return;
-        if (out) out[key] = value;
-        break;
-      case "maxTokens":
-        if (!Number.isSafeInteger(value)) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "messages":
-        value = readList(value, room, pass, hydrateSamplingMessage);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "metadata":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "modelPreferences":
-        value = hydrateModelPreferences(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "stopSequences":
-        value = readList(value, room, pass, readString);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "systemPrompt":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "temperature":
-        if (!(readNumber(value, room, pass) !== undefined)) return;
-        if (out) out[key] = value;
-        break;
-      case "toolChoice":
-        value = hydrateToolChoice(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "tools":
-        value = readList(value, room, pass, hydrateTool);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-function hydrateCreateMessageResult_Content(input: unknown, room: number, pass: Pass): unknown {
-  switch ((input as Container | null)?.type) {
-    case "text":
-      return hydrateTextContent(input, room, pass);
-    case "image":
-      return hydrateImageContent(input, room, pass);
-    case "audio":
-      return hydrateAudioContent(input, room, pass);
-    case "tool_use":
-      return hydrateToolUseContent(input, room, pass);
-    case "tool_result":
-      return hydrateToolResultContent(input, room, pass);
-  }
-  return readList(input, room, pass, hydrateSamplingMessageContentBlock);
-}
-
-export function hydrateCreateMessageResult(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.CreateMessageResult as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "content":
-        value = hydrateCreateMessageResult_Content(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "model":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "role":
-        if (!(value === "assistant" || value === "user")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "stopReason":
+      case "cursor":
         if (!(typeof value === "string")) return;
         if (out) out[key] = value;
         break;
@@ -904,155 +164,11 @@ export function hydrateCreateMessageResult(input: unknown, room: number, pass: P
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydrateCursor(input: unknown): unknown {
-  return typeof input === "string" ? input : undefined;
-}
-
-export function hydrateDiscoverRequest(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.DiscoverRequest as unknown as Builder)(input, pass);
-  let missing = 4;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "server/discover")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydrateRequestParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateDiscoverResult(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.DiscoverResult as unknown as Builder)(input, pass);
-  let missing = 5;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = hydrateResultMetaObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "cacheScope":
-        if (!(value === "private" || value === "public")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "capabilities":
-        value = hydrateServerCapabilities(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "instructions":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "resultType":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "supportedVersions":
-        value = readList(value, room, pass, readString);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "ttlMs":
-        if (!(Number.isSafeInteger(value) && (value as number) >= 0)) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateDiscoverResultResponse(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.DiscoverResultResponse as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "result":
-        value = hydrateDiscoverResult(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateElicitRequest(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ElicitRequest as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "method":
-        if (!(value === "elicitation/create")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydrateElicitRequestParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-function hydrateElicitRequestFormParams_RequestedSchema(input: unknown, room: number, pass: Pass): unknown {
+function hydrateMissingRequiredClientCapabilityError_Error_Refinement(
+  input: unknown,
+  room: number,
+  pass: Pass,
+): unknown {
   if (!enter(input, room--, pass)) return;
   const out = pass.build && { ...input };
   let missing = 2;
@@ -1060,361 +176,14 @@ function hydrateElicitRequestFormParams_RequestedSchema(input: unknown, room: nu
     if (!owns(input, key)) continue;
     let value = input[key];
     switch (key) {
-      case "$schema":
-        if (!(typeof value === "string")) return;
-        break;
-      case "properties":
-        value = readMap(value, room, pass, hydratePrimitiveSchemaDefinition);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "required":
-        value = readList(value, room, pass, readString);
-        if (value === undefined) return;
-        break;
-      case "type":
-        if (!(value === "object")) return;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateElicitRequestFormParams(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ElicitRequestFormParams as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "message":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "mode":
-        if (!(value === "form")) return;
-        if (out) out[key] = value;
-        break;
-      case "requestedSchema":
-        value = hydrateElicitRequestFormParams_RequestedSchema(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateElicitRequestParams(input: unknown, room: number, pass: Pass): unknown {
-  return readBest(input, room, pass, [records.ElicitRequestFormParams, records.ElicitRequestURLParams]);
-}
-
-export function hydrateElicitRequestURLParams(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ElicitRequestURLParams as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    const value = input[key];
-    switch (key) {
-      case "message":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "mode":
-        if (!(value === "url")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "url":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-function hydrateElicitResult_Content_Value(input: unknown, room: number, pass: Pass): unknown {
-  if (typeof input === "string" || readNumber(input, room, pass) !== undefined || typeof input === "boolean")
-    return input;
-  return readList(input, room, pass, readString);
-}
-
-export function hydrateElicitResult(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ElicitResult as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "action":
-        if (!(value === "accept" || value === "cancel" || value === "decline")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "content":
-        value = readMap(value, room, pass, hydrateElicitResult_Content_Value);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-function hydrateEmbeddedResource_Resource(input: unknown, room: number, pass: Pass): unknown {
-  return readBest(input, room, pass, [records.TextResourceContents, records.BlobResourceContents]);
-}
-
-export function hydrateEmbeddedResource(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.EmbeddedResource as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "annotations":
-        value = hydrateAnnotations(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "resource":
-        value = hydrateEmbeddedResource_Resource(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "type":
-        if (!(value === "resource")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateEnumSchema(input: unknown, room: number, pass: Pass): unknown {
-  return readBest(input, room, pass, [
-    records.UntitledSingleSelectEnumSchema,
-    records.TitledSingleSelectEnumSchema,
-    records.UntitledMultiSelectEnumSchema,
-    records.TitledMultiSelectEnumSchema,
-    records.LegacyTitledEnumSchema,
-  ]);
-}
-
-export function hydrateError(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.Error as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
       case "code":
-        if (!Number.isSafeInteger(value)) return;
-        if (out) out[key] = value;
+        if (!(value === -32021)) return;
         missing--;
         break;
       case "data":
-        value = readAny(value, room, pass);
+        value = hydrateMissingRequiredClientCapabilityError_Error_Refinement_Data(value, room, pass);
         if (value === undefined) return;
         if (out) out[key] = value;
-        break;
-      case "message":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateGetPromptRequest(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.GetPromptRequest as unknown as Builder)(input, pass);
-  let missing = 4;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "prompts/get")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydrateGetPromptRequestParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateGetPromptRequestParams(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.GetPromptRequestParams as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = hydrateRequestMetaObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "arguments":
-        value = readMap(value, room, pass, readString);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "inputResponses":
-        value = hydrateInputResponses(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "name":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "requestState":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateGetPromptResult(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.GetPromptResult as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = hydrateResultMetaObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "description":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "messages":
-        value = readList(value, room, pass, hydratePromptMessage);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "resultType":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-function hydrateGetPromptResultResponse_Result(input: unknown, room: number, pass: Pass): unknown {
-  return readBest(input, room, pass, [records.InputRequiredResult, records.GetPromptResult]);
-}
-
-export function hydrateGetPromptResultResponse(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.GetPromptResultResponse as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "result":
-        value = hydrateGetPromptResultResponse_Result(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-function hydrateHeaderMismatchError_Error_Refinement(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    const value = input[key];
-    switch (key) {
-      case "code":
-        if (!(value === -32020)) return;
         missing--;
         break;
       default:
@@ -1424,8 +193,102 @@ function hydrateHeaderMismatchError_Error_Refinement(input: unknown, room: numbe
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-function hydrateHeaderMismatchError_Error(input: unknown, room: number, pass: Pass): unknown {
-  return hydrateHeaderMismatchError_Error_Refinement(input, room, pass) && hydrateError(input, room, pass);
+function hydrateUnsupportedProtocolVersionError_Error_Refinement(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && input;
+  let missing = 2;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "code":
+        if (!(value === -32022)) return;
+        missing--;
+        break;
+      case "data":
+        value = hydrateUnsupportedProtocolVersionError_Error_Refinement_Data(value, room, pass);
+        if (value === undefined) return;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(undefined, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateInputRequest(input: unknown, room: number, pass: Pass): unknown {
+  switch ((input as Container | null)?.method) {
+    case "sampling/createMessage":
+      return shapeOf(records.CreateMessageRequest).read(input, room, pass);
+    case "roots/list":
+      return shapeOf(records.ListRootsRequest).read(input, room, pass);
+    case "elicitation/create":
+      return shapeOf(records.ElicitRequest).read(input, room, pass);
+  }
+  return;
+}
+
+export function hydrateResultMetaObject(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ResultMetaObject as unknown as Builder)(input, pass);
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "io.modelcontextprotocol/serverInfo":
+        value = hydrateImplementation(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return out ? Object.freeze(out) : input;
+}
+
+export function hydrateNotificationMetaObject(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.NotificationMetaObject as unknown as Builder)(input, pass);
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    const value = input[key];
+    switch (key) {
+      case "io.modelcontextprotocol/subscriptionId":
+        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
+        if (out) out[key] = value;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return out ? Object.freeze(out) : input;
+}
+
+export function hydrateSubscriptionsListenResultMetaObject(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.SubscriptionsListenResultMetaObject as unknown as Builder)(input, pass);
+  let missing = 1;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "io.modelcontextprotocol/serverInfo":
+        value = hydrateImplementation(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "io.modelcontextprotocol/subscriptionId":
+        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
 export function hydrateHeaderMismatchError(input: unknown, room: number, pass: Pass): unknown {
@@ -1458,326 +321,6 @@ export function hydrateHeaderMismatchError(input: unknown, room: number, pass: P
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydrateIcon(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.Icon as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "mimeType":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "sizes":
-        value = readList(value, room, pass, readString);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "src":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "theme":
-        if (!(value === "dark" || value === "light")) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateIcons(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.Icons as unknown as Builder)(input, pass);
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "icons":
-        value = readList(value, room, pass, hydrateIcon);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-export function hydrateImageContent(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ImageContent as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "annotations":
-        value = hydrateAnnotations(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "data":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "mimeType":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "type":
-        if (!(value === "image")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateImplementation(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.Implementation as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "description":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "icons":
-        value = readList(value, room, pass, hydrateIcon);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "name":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "title":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "version":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "websiteUrl":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateInputRequest(input: unknown, room: number, pass: Pass): unknown {
-  switch ((input as Container | null)?.method) {
-    case "sampling/createMessage":
-      return hydrateCreateMessageRequest(input, room, pass);
-    case "roots/list":
-      return hydrateListRootsRequest(input, room, pass);
-    case "elicitation/create":
-      return hydrateElicitRequest(input, room, pass);
-  }
-  return;
-}
-
-export function hydrateInputRequests(input: unknown, room: number, pass: Pass): unknown {
-  return readMap(input, room, pass, hydrateInputRequest);
-}
-
-export function hydrateInputRequiredResult(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.InputRequiredResult as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = hydrateResultMetaObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "inputRequests":
-        value = hydrateInputRequests(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "requestState":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "resultType":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateInputResponse(input: unknown, room: number, pass: Pass): unknown {
-  return readBest(input, room, pass, [records.CreateMessageResult, records.ListRootsResult, records.ElicitResult]);
-}
-
-export function hydrateInputResponseRequestParams(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.InputResponseRequestParams as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = hydrateRequestMetaObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "inputResponses":
-        value = hydrateInputResponses(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "requestState":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateInputResponses(input: unknown, room: number, pass: Pass): unknown {
-  return readMap(input, room, pass, hydrateInputResponse);
-}
-
-export function hydrateInternalError(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.InternalError as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "code":
-        if (!(value === -32603)) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "data":
-        value = readAny(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "message":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateInvalidParamsError(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.InvalidParamsError as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "code":
-        if (!(value === -32602)) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "data":
-        value = readAny(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "message":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateInvalidRequestError(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.InvalidRequestError as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "code":
-        if (!(value === -32600)) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "data":
-        value = readAny(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "message":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateJSONArray(input: unknown, room: number, pass: Pass): unknown {
-  return readList(input, room, pass, readAny);
-}
-
-export function hydrateJSONObject(input: unknown, room: number, pass: Pass): unknown {
-  return readObject(input, room, pass);
-}
-
 export function hydrateJSONRPCErrorResponse(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
   const out = pass.build && new (records.JSONRPCErrorResponse as unknown as Builder)(input, pass);
@@ -1808,110 +351,26 @@ export function hydrateJSONRPCErrorResponse(input: unknown, room: number, pass: 
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydrateJSONRPCMessage(input: unknown, room: number, pass: Pass): unknown {
-  return readBest(input, room, pass, [
-    records.JSONRPCRequest,
-    records.JSONRPCNotification,
-    records.JSONRPCResultResponse,
-    records.JSONRPCErrorResponse,
-  ]);
-}
-
-export function hydrateJSONRPCNotification(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateMissingRequiredClientCapabilityError(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.JSONRPCNotification as unknown as Builder)(input, pass);
+  const out = pass.build && new (records.MissingRequiredClientCapabilityError as unknown as Builder)(input, pass);
   let missing = 2;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
     switch (key) {
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = readObject(value, room, pass);
+      case "error":
+        value = hydrateMissingRequiredClientCapabilityError_Error(value, room, pass);
         if (value === undefined) return;
         if (out) out[key] = value;
+        missing--;
         break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateJSONRPCRequest(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.JSONRPCRequest as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
         if (out) out[key] = value;
-        missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateJSONRPCResponse(input: unknown, room: number, pass: Pass): unknown {
-  return readBest(input, room, pass, [records.JSONRPCResultResponse, records.JSONRPCErrorResponse]);
-}
-
-export function hydrateJSONRPCResultResponse(
-  input: unknown,
-  room: number,
-  pass: Pass,
-  readResult: Reader = hydrateResult,
-): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.JSONRPCResultResponse as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "result":
-        value = readResult(value, room, pass);
-        if (value === undefined) return;
         if (out) out[key] = value;
         missing--;
         break;
@@ -1922,82 +381,29 @@ export function hydrateJSONRPCResultResponse(
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydrateJSONValue(input: unknown, room: number, pass: Pass): unknown {
-  return readAny(input, room, pass);
-}
-
-export function hydrateLegacyTitledEnumSchema(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateUnsupportedProtocolVersionError(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.LegacyTitledEnumSchema as unknown as Builder)(input, pass);
+  const out = pass.build && new (records.UnsupportedProtocolVersionError as unknown as Builder)(input, pass);
   let missing = 2;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
     switch (key) {
-      case "default":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "description":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "enum":
-        value = readList(value, room, pass, readString);
+      case "error":
+        value = hydrateUnsupportedProtocolVersionError_Error(value, room, pass);
         if (value === undefined) return;
         if (out) out[key] = value;
         missing--;
         break;
-      case "enumNames":
-        value = readList(value, room, pass, readString);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "title":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "type":
-        if (!(value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateListPromptsRequest(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ListPromptsRequest as unknown as Builder)(input, pass);
-  let missing = 4;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
       case "id":
         if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
         if (out) out[key] = value;
-        missing--;
         break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
         if (out) out[key] = value;
         missing--;
         break;
-      case "method":
-        if (!(value === "prompts/list")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydratePaginatedRequestParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
     }
@@ -2005,524 +411,21 @@ export function hydrateListPromptsRequest(input: unknown, room: number, pass: Pa
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydrateListPromptsResult(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ListPromptsResult as unknown as Builder)(input, pass);
-  let missing = 4;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = hydrateResultMetaObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "cacheScope":
-        if (!(value === "private" || value === "public")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "nextCursor":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "prompts":
-        value = readList(value, room, pass, hydratePrompt);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "resultType":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "ttlMs":
-        if (!(Number.isSafeInteger(value) && (value as number) >= 0)) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateListPromptsResultResponse(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ListPromptsResultResponse as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "result":
-        value = hydrateListPromptsResult(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateListResourceTemplatesRequest(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ListResourceTemplatesRequest as unknown as Builder)(input, pass);
-  let missing = 4;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "resources/templates/list")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydratePaginatedRequestParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateListResourceTemplatesResult(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ListResourceTemplatesResult as unknown as Builder)(input, pass);
-  let missing = 4;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = hydrateResultMetaObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "cacheScope":
-        if (!(value === "private" || value === "public")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "nextCursor":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "resourceTemplates":
-        value = readList(value, room, pass, hydrateResourceTemplate);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "resultType":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "ttlMs":
-        if (!(Number.isSafeInteger(value) && (value as number) >= 0)) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateListResourceTemplatesResultResponse(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ListResourceTemplatesResultResponse as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "result":
-        value = hydrateListResourceTemplatesResult(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateListResourcesRequest(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ListResourcesRequest as unknown as Builder)(input, pass);
-  let missing = 4;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "resources/list")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydratePaginatedRequestParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateListResourcesResult(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ListResourcesResult as unknown as Builder)(input, pass);
-  let missing = 4;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = hydrateResultMetaObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "cacheScope":
-        if (!(value === "private" || value === "public")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "nextCursor":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "resources":
-        value = readList(value, room, pass, hydrateResource);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "resultType":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "ttlMs":
-        if (!(Number.isSafeInteger(value) && (value as number) >= 0)) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateListResourcesResultResponse(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ListResourcesResultResponse as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "result":
-        value = hydrateListResourcesResult(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-function hydrateListRootsRequest_Params(input: unknown, room: number, pass: Pass): unknown {
+function hydrateServerCapabilities_Prompts(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
   const out = pass.build && input;
   for (const key in input) {
     if (!owns(input, key)) continue;
-    let value = input[key];
+    const value = input[key];
     switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
+      case "listChanged":
+        if (!(typeof value === "boolean")) return;
         break;
       default:
         if (!readUnknown(undefined, key, value, room, pass)) return;
     }
   }
   return out ? Object.freeze(out) : input;
-}
-
-export function hydrateListRootsRequest(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ListRootsRequest as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "method":
-        if (!(value === "roots/list")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydrateListRootsRequest_Params(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateListRootsResult(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ListRootsResult as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "roots":
-        value = readList(value, room, pass, hydrateRoot);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateListToolsRequest(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ListToolsRequest as unknown as Builder)(input, pass);
-  let missing = 4;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "tools/list")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydratePaginatedRequestParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateListToolsResult(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ListToolsResult as unknown as Builder)(input, pass);
-  let missing = 4;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = hydrateResultMetaObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "cacheScope":
-        if (!(value === "private" || value === "public")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "nextCursor":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "resultType":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "tools":
-        value = readList(value, room, pass, hydrateTool);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "ttlMs":
-        if (!(Number.isSafeInteger(value) && (value as number) >= 0)) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateListToolsResultResponse(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ListToolsResultResponse as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "result":
-        value = hydrateListToolsResult(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateLoggingLevel(input: unknown): unknown {
-  return input === "alert" ||
-    input === "critical" ||
-    input === "debug" ||
-    input === "emergency" ||
-    input === "error" ||
-    input === "info" ||
-    input === "notice" ||
-    input === "warning"
-    ? input
-    : undefined;
-}
-
-export function hydrateLoggingMessageNotification(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.LoggingMessageNotification as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "notifications/message")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydrateLoggingMessageNotificationParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
 export function hydrateLoggingMessageNotificationParams(input: unknown, room: number, pass: Pass): unknown {
@@ -2572,20 +475,16 @@ export function hydrateLoggingMessageNotificationParams(input: unknown, room: nu
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydrateMetaObject(input: unknown, room: number, pass: Pass): unknown {
-  return readObject(input, room, pass);
-}
-
-export function hydrateMethodNotFoundError(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateError(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.MethodNotFoundError as unknown as Builder)(input, pass);
+  const out = pass.build && new (records.Error as unknown as Builder)(input, pass);
   let missing = 2;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
     switch (key) {
       case "code":
-        if (!(value === -32601)) return;
+        if (!Number.isSafeInteger(value)) return;
         if (out) out[key] = value;
         missing--;
         break;
@@ -2606,89 +505,106 @@ export function hydrateMethodNotFoundError(input: unknown, room: number, pass: P
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-function hydrateMissingRequiredClientCapabilityError_Error_Refinement_Data(
-  input: unknown,
-  room: number,
-  pass: Pass,
-): unknown {
+export function hydrateSubscriptionsAcknowledgedNotificationParams(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && { ...input };
+  const out =
+    pass.build && new (records.SubscriptionsAcknowledgedNotificationParams as unknown as Builder)(input, pass);
   let missing = 1;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
     switch (key) {
-      case "requiredCapabilities":
-        value = hydrateClientCapabilities(value, room, pass);
+      case "_meta":
+        value = hydrateNotificationMetaObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "notifications":
+        value = hydrateSubscriptionFilter(value, room, pass);
         if (value === undefined) return;
         if (out) out[key] = value;
         missing--;
         break;
       default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
+        if (!readUnknown(out, key, value, room, pass)) return;
     }
   }
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-function hydrateMissingRequiredClientCapabilityError_Error_Refinement(
-  input: unknown,
-  room: number,
-  pass: Pass,
-): unknown {
+export function hydrateSubscriptionsListenRequestParams(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && { ...input };
+  const out = pass.build && new (records.SubscriptionsListenRequestParams as unknown as Builder)(input, pass);
   let missing = 2;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
     switch (key) {
-      case "code":
-        if (!(value === -32021)) return;
+      case "_meta":
+        value = hydrateRequestMetaObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
         missing--;
         break;
-      case "data":
-        value = hydrateMissingRequiredClientCapabilityError_Error_Refinement_Data(value, room, pass);
+      case "notifications":
+        value = hydrateSubscriptionFilter(value, room, pass);
         if (value === undefined) return;
         if (out) out[key] = value;
         missing--;
         break;
       default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
+        if (!readUnknown(out, key, value, room, pass)) return;
     }
   }
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-function hydrateMissingRequiredClientCapabilityError_Error(input: unknown, room: number, pass: Pass): unknown {
-  return (
-    hydrateMissingRequiredClientCapabilityError_Error_Refinement(input, room, pass) && hydrateError(input, room, pass)
-  );
+export function hydrateServerNotification(input: unknown, room: number, pass: Pass): unknown {
+  switch ((input as Container | null)?.method) {
+    case "notifications/cancelled":
+      return hydrateCancelledNotification(input, room, pass);
+    case "notifications/progress":
+      return hydrateProgressNotification(input, room, pass);
+    case "notifications/resources/list_changed":
+      return hydrateResourceListChangedNotification(input, room, pass);
+    case "notifications/subscriptions/acknowledged":
+      return hydrateSubscriptionsAcknowledgedNotification(input, room, pass);
+    case "notifications/resources/updated":
+      return hydrateResourceUpdatedNotification(input, room, pass);
+    case "notifications/prompts/list_changed":
+      return hydratePromptListChangedNotification(input, room, pass);
+    case "notifications/tools/list_changed":
+      return hydrateToolListChangedNotification(input, room, pass);
+    case "notifications/message":
+      return hydrateLoggingMessageNotification(input, room, pass);
+  }
+  return;
 }
 
-export function hydrateMissingRequiredClientCapabilityError(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateCancelledNotification(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.MissingRequiredClientCapabilityError as unknown as Builder)(input, pass);
-  let missing = 2;
+  const out = pass.build && new (records.CancelledNotification as unknown as Builder)(input, pass);
+  let missing = 3;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
     switch (key) {
-      case "error":
-        value = hydrateMissingRequiredClientCapabilityError_Error(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
         if (out) out[key] = value;
         missing--;
         break;
+      case "method":
+        if (!(value === "notifications/cancelled")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "params":
+        value = hydrateCancelledNotificationParams(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
     }
@@ -2696,67 +612,19 @@ export function hydrateMissingRequiredClientCapabilityError(input: unknown, room
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydrateModelHint(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateJSONRPCNotification(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ModelHint as unknown as Builder)(input, pass);
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    const value = input[key];
-    switch (key) {
-      case "name":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-export function hydrateModelPreferences(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ModelPreferences as unknown as Builder)(input, pass);
+  const out = pass.build && new (records.JSONRPCNotification as unknown as Builder)(input, pass);
+  let missing = 2;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
     switch (key) {
-      case "costPriority":
-        if (!(readNumber(value, room, pass) !== undefined && (value as number) >= 0 && (value as number) <= 1)) return;
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
         if (out) out[key] = value;
+        missing--;
         break;
-      case "hints":
-        value = readList(value, room, pass, hydrateModelHint);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "intelligencePriority":
-        if (!(readNumber(value, room, pass) !== undefined && (value as number) >= 0 && (value as number) <= 1)) return;
-        if (out) out[key] = value;
-        break;
-      case "speedPriority":
-        if (!(readNumber(value, room, pass) !== undefined && (value as number) >= 0 && (value as number) <= 1)) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-export function hydrateMultiSelectEnumSchema(input: unknown, room: number, pass: Pass): unknown {
-  return readBest(input, room, pass, [records.UntitledMultiSelectEnumSchema, records.TitledMultiSelectEnumSchema]);
-}
-
-export function hydrateNotification(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.Notification as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
       case "method":
         if (!(typeof value === "string")) return;
         if (out) out[key] = value;
@@ -2774,108 +642,26 @@ export function hydrateNotification(input: unknown, room: number, pass: Pass): u
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydrateNotificationMetaObject(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateLoggingMessageNotification(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.NotificationMetaObject as unknown as Builder)(input, pass);
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    const value = input[key];
-    switch (key) {
-      case "io.modelcontextprotocol/subscriptionId":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-export function hydrateNotificationParams(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.NotificationParams as unknown as Builder)(input, pass);
+  const out = pass.build && new (records.LoggingMessageNotification as unknown as Builder)(input, pass);
+  let missing = 3;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
     switch (key) {
-      case "_meta":
-        value = hydrateNotificationMetaObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-export function hydrateNumberSchema(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.NumberSchema as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    const value = input[key];
-    switch (key) {
-      case "default":
-        if (!(readNumber(value, room, pass) !== undefined)) return;
-        if (out) out[key] = value;
-        break;
-      case "description":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "maximum":
-        if (!(readNumber(value, room, pass) !== undefined)) return;
-        if (out) out[key] = value;
-        break;
-      case "minimum":
-        if (!(readNumber(value, room, pass) !== undefined)) return;
-        if (out) out[key] = value;
-        break;
-      case "title":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "type":
-        if (!(value === "integer" || value === "number")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydratePaginatedRequest(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.PaginatedRequest as unknown as Builder)(input, pass);
-  let missing = 4;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
       case "jsonrpc":
         if (!(value === "2.0")) return;
         if (out) out[key] = value;
         missing--;
         break;
       case "method":
-        if (!(typeof value === "string")) return;
+        if (!(value === "notifications/message")) return;
         if (out) out[key] = value;
         missing--;
         break;
       case "params":
-        value = hydratePaginatedRequestParams(value, room, pass);
+        value = hydrateLoggingMessageNotificationParams(value, room, pass);
         if (value === undefined) return;
         if (out) out[key] = value;
         missing--;
@@ -2885,103 +671,6 @@ export function hydratePaginatedRequest(input: unknown, room: number, pass: Pass
     }
   }
   return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydratePaginatedRequestParams(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.PaginatedRequestParams as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = hydrateRequestMetaObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "cursor":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydratePaginatedResult(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.PaginatedResult as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = hydrateResultMetaObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "nextCursor":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "resultType":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateParseError(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ParseError as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "code":
-        if (!(value === -32700)) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "data":
-        value = readAny(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "message":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydratePrimitiveSchemaDefinition(input: unknown, room: number, pass: Pass): unknown {
-  return readBest(input, room, pass, [
-    records.StringSchema,
-    records.NumberSchema,
-    records.BooleanSchema,
-    records.UntitledSingleSelectEnumSchema,
-    records.TitledSingleSelectEnumSchema,
-    records.UntitledMultiSelectEnumSchema,
-    records.TitledMultiSelectEnumSchema,
-    records.LegacyTitledEnumSchema,
-  ]);
 }
 
 export function hydrateProgressNotification(input: unknown, room: number, pass: Pass): unknown {
@@ -3007,123 +696,6 @@ export function hydrateProgressNotification(input: unknown, room: number, pass: 
         if (value === undefined) return;
         if (out) out[key] = value;
         missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateProgressNotificationParams(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ProgressNotificationParams as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = hydrateNotificationMetaObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "message":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "progress":
-        if (!(readNumber(value, room, pass) !== undefined)) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "progressToken":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "total":
-        if (!(readNumber(value, room, pass) !== undefined)) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateProgressToken(input: unknown): unknown {
-  return typeof input === "string" || Number.isSafeInteger(input) ? input : undefined;
-}
-
-export function hydratePrompt(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.Prompt as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "arguments":
-        value = readList(value, room, pass, hydratePromptArgument);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "description":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "icons":
-        value = readList(value, room, pass, hydrateIcon);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "name":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "title":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydratePromptArgument(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.PromptArgument as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    const value = input[key];
-    switch (key) {
-      case "description":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "name":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "required":
-        if (!(typeof value === "boolean")) return;
-        if (out) out[key] = value;
-        break;
-      case "title":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -3162,22 +734,57 @@ export function hydratePromptListChangedNotification(input: unknown, room: numbe
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydratePromptMessage(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateResourceListChangedNotification(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.PromptMessage as unknown as Builder)(input, pass);
+  const out = pass.build && new (records.ResourceListChangedNotification as unknown as Builder)(input, pass);
   let missing = 2;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
     switch (key) {
-      case "content":
-        value = hydrateContentBlock(value, room, pass);
-        if (value === undefined) return;
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
         if (out) out[key] = value;
         missing--;
         break;
-      case "role":
-        if (!(value === "assistant" || value === "user")) return;
+      case "method":
+        if (!(value === "notifications/resources/list_changed")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "params":
+        value = hydrateNotificationParams(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateResourceUpdatedNotification(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ResourceUpdatedNotification as unknown as Builder)(input, pass);
+  let missing = 3;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "method":
+        if (!(value === "notifications/resources/updated")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "params":
+        value = hydrateResourceUpdatedNotificationParams(value, room, pass);
+        if (value === undefined) return;
         if (out) out[key] = value;
         missing--;
         break;
@@ -3188,25 +795,380 @@ export function hydratePromptMessage(input: unknown, room: number, pass: Pass): 
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydratePromptReference(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateSubscriptionsAcknowledgedNotification(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.PromptReference as unknown as Builder)(input, pass);
+  const out = pass.build && new (records.SubscriptionsAcknowledgedNotification as unknown as Builder)(input, pass);
+  let missing = 3;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "method":
+        if (!(value === "notifications/subscriptions/acknowledged")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "params":
+        value = hydrateSubscriptionsAcknowledgedNotificationParams(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateToolListChangedNotification(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ToolListChangedNotification as unknown as Builder)(input, pass);
   let missing = 2;
   for (const key in input) {
     if (!owns(input, key)) continue;
-    const value = input[key];
+    let value = input[key];
     switch (key) {
-      case "name":
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "method":
+        if (!(value === "notifications/tools/list_changed")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "params":
+        value = hydrateNotificationParams(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateCallToolRequest(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.CallToolRequest as unknown as Builder)(input, pass);
+  let missing = 4;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "id":
+        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "method":
+        if (!(value === "tools/call")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "params":
+        value = hydrateCallToolRequestParams(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateCompleteRequest(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.CompleteRequest as unknown as Builder)(input, pass);
+  let missing = 4;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "id":
+        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "method":
+        if (!(value === "completion/complete")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "params":
+        value = hydrateCompleteRequestParams(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateDiscoverRequest(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.DiscoverRequest as unknown as Builder)(input, pass);
+  let missing = 4;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "id":
+        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "method":
+        if (!(value === "server/discover")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "params":
+        value = hydrateRequestParams(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateGetPromptRequest(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.GetPromptRequest as unknown as Builder)(input, pass);
+  let missing = 4;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "id":
+        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "method":
+        if (!(value === "prompts/get")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "params":
+        value = hydrateGetPromptRequestParams(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateJSONRPCRequest(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.JSONRPCRequest as unknown as Builder)(input, pass);
+  let missing = 3;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "id":
+        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "method":
         if (!(typeof value === "string")) return;
         if (out) out[key] = value;
         missing--;
         break;
-      case "title":
-        if (!(typeof value === "string")) return;
+      case "params":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
         if (out) out[key] = value;
         break;
-      case "type":
-        if (!(value === "ref/prompt")) return;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateListPromptsRequest(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ListPromptsRequest as unknown as Builder)(input, pass);
+  let missing = 4;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "id":
+        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "method":
+        if (!(value === "prompts/list")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "params":
+        value = hydratePaginatedRequestParams(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateListResourceTemplatesRequest(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ListResourceTemplatesRequest as unknown as Builder)(input, pass);
+  let missing = 4;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "id":
+        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "method":
+        if (!(value === "resources/templates/list")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "params":
+        value = hydratePaginatedRequestParams(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateListResourcesRequest(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ListResourcesRequest as unknown as Builder)(input, pass);
+  let missing = 4;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "id":
+        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "method":
+        if (!(value === "resources/list")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "params":
+        value = hydratePaginatedRequestParams(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateListToolsRequest(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ListToolsRequest as unknown as Builder)(input, pass);
+  let missing = 4;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "id":
+        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "method":
+        if (!(value === "tools/list")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "params":
+        value = hydratePaginatedRequestParams(value, room, pass);
+        if (value === undefined) return;
         if (out) out[key] = value;
         missing--;
         break;
@@ -3253,90 +1215,10 @@ export function hydrateReadResourceRequest(input: unknown, room: number, pass: P
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydrateReadResourceRequestParams(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateSubscriptionsListenRequest(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ReadResourceRequestParams as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = hydrateRequestMetaObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "inputResponses":
-        value = hydrateInputResponses(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "requestState":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "uri":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateReadResourceResult(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ReadResourceResult as unknown as Builder)(input, pass);
+  const out = pass.build && new (records.SubscriptionsListenRequest as unknown as Builder)(input, pass);
   let missing = 4;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = hydrateResultMetaObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "cacheScope":
-        if (!(value === "private" || value === "public")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "contents":
-        value = readList(value, room, pass, hydrateEmbeddedResource_Resource);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "resultType":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "ttlMs":
-        if (!(Number.isSafeInteger(value) && (value as number) >= 0)) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-function hydrateReadResourceResultResponse_Result(input: unknown, room: number, pass: Pass): unknown {
-  return readBest(input, room, pass, [records.InputRequiredResult, records.ReadResourceResult]);
-}
-
-export function hydrateReadResourceResultResponse(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ReadResourceResultResponse as unknown as Builder)(input, pass);
-  let missing = 3;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
@@ -3351,36 +1233,16 @@ export function hydrateReadResourceResultResponse(input: unknown, room: number, 
         if (out) out[key] = value;
         missing--;
         break;
-      case "result":
-        value = hydrateReadResourceResultResponse_Result(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateRequest(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.Request as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
       case "method":
-        if (!(typeof value === "string")) return;
+        if (!(value === "subscriptions/listen")) return;
         if (out) out[key] = value;
         missing--;
         break;
       case "params":
-        value = readObject(value, room, pass);
+        value = hydrateSubscriptionsListenRequestParams(value, room, pass);
         if (value === undefined) return;
         if (out) out[key] = value;
+        missing--;
         break;
       default:
         if (!readUnknown(out, key, value, room, pass)) return;
@@ -3389,8 +1251,31 @@ export function hydrateRequest(input: unknown, room: number, pass: Pass): unknow
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydrateRequestId(input: unknown): unknown {
-  return typeof input === "string" || Number.isSafeInteger(input) ? input : undefined;
+export function hydrateAnnotations(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.Annotations as unknown as Builder)(input, pass);
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "audience":
+        value = readList(value, room, pass, hydrateRole);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "lastModified":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "priority":
+        if (!(readNumber(value, room, pass) !== undefined && (value as number) >= 0 && (value as number) <= 1)) return;
+        if (out) out[key] = value;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return out ? Object.freeze(out) : input;
 }
 
 export function hydrateRequestMetaObject(input: unknown, room: number, pass: Pass): unknown {
@@ -3444,10 +1329,10 @@ export function hydrateRequestMetaObject(input: unknown, room: number, pass: Pas
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydrateRequestParams(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateCompleteRequestParams(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.RequestParams as unknown as Builder)(input, pass);
-  let missing = 1;
+  const out = pass.build && new (records.CompleteRequestParams as unknown as Builder)(input, pass);
+  let missing = 3;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
@@ -3458,312 +1343,19 @@ export function hydrateRequestParams(input: unknown, room: number, pass: Pass): 
         if (out) out[key] = value;
         missing--;
         break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateResource(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.Resource as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "annotations":
-        value = hydrateAnnotations(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "description":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "icons":
-        value = readList(value, room, pass, hydrateIcon);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "mimeType":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "name":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "size":
-        if (!Number.isSafeInteger(value)) return;
-        if (out) out[key] = value;
-        break;
-      case "title":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "uri":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateResourceContents(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ResourceContents as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "mimeType":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "uri":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateResourceLink(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ResourceLink as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "annotations":
-        value = hydrateAnnotations(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "description":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "icons":
-        value = readList(value, room, pass, hydrateIcon);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "mimeType":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "name":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "size":
-        if (!Number.isSafeInteger(value)) return;
-        if (out) out[key] = value;
-        break;
-      case "title":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "type":
-        if (!(value === "resource_link")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "uri":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateResourceListChangedNotification(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ResourceListChangedNotification as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "notifications/resources/list_changed")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydrateNotificationParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateResourceRequestParams(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ResourceRequestParams as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = hydrateRequestMetaObject(value, room, pass);
+      case "argument":
+        value = hydrateCompleteRequestParams_Argument(value, room, pass);
         if (value === undefined) return;
         if (out) out[key] = value;
         missing--;
         break;
-      case "uri":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateResourceTemplate(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ResourceTemplate as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
+      case "context":
+        value = hydrateCompleteRequestParams_Context(value, room, pass);
         if (value === undefined) return;
         if (out) out[key] = value;
         break;
-      case "annotations":
-        value = hydrateAnnotations(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "description":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "icons":
-        value = readList(value, room, pass, hydrateIcon);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "mimeType":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "name":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "title":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "uriTemplate":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateResourceTemplateReference(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ResourceTemplateReference as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    const value = input[key];
-    switch (key) {
-      case "type":
-        if (!(value === "ref/resource")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "uri":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateResourceUpdatedNotification(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ResourceUpdatedNotification as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "notifications/resources/updated")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydrateResourceUpdatedNotificationParams(value, room, pass);
+      case "ref":
+        value = hydrateCompleteRequestParams_Ref(value, room, pass);
         if (value === undefined) return;
         if (out) out[key] = value;
         missing--;
@@ -3775,9 +1367,19 @@ export function hydrateResourceUpdatedNotification(input: unknown, room: number,
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydrateResourceUpdatedNotificationParams(input: unknown, room: number, pass: Pass): unknown {
+function hydrateCompleteRequestParams_Ref(input: unknown, room: number, pass: Pass): unknown {
+  switch ((input as Container | null)?.type) {
+    case "ref/prompt":
+      return hydratePromptReference(input, room, pass);
+    case "ref/resource":
+      return hydrateResourceTemplateReference(input, room, pass);
+  }
+  return;
+}
+
+export function hydrateCancelledNotificationParams(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ResourceUpdatedNotificationParams as unknown as Builder)(input, pass);
+  const out = pass.build && new (records.CancelledNotificationParams as unknown as Builder)(input, pass);
   let missing = 1;
   for (const key in input) {
     if (!owns(input, key)) continue;
@@ -3788,8 +1390,169 @@ export function hydrateResourceUpdatedNotificationParams(input: unknown, room: n
         if (value === undefined) return;
         if (out) out[key] = value;
         break;
-      case "uri":
+      case "reason":
         if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "requestId":
+        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateCallToolRequestParams(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.CallToolRequestParams as unknown as Builder)(input, pass);
+  let missing = 2;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = hydrateRequestMetaObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "arguments":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "inputResponses":
+        value = hydrateInputResponses(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "name":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "requestState":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateGetPromptRequestParams(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.GetPromptRequestParams as unknown as Builder)(input, pass);
+  let missing = 2;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = hydrateRequestMetaObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "arguments":
+        value = readMap(value, room, pass, readString);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "inputResponses":
+        value = hydrateInputResponses(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "name":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "requestState":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+function hydrateMissingRequiredClientCapabilityError_Error_Refinement_Data(
+  input: unknown,
+  room: number,
+  pass: Pass,
+): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && { ...input };
+  let missing = 1;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "requiredCapabilities":
+        value = hydrateClientCapabilities(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(undefined, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateContentBlock(input: unknown, room: number, pass: Pass): unknown {
+  switch ((input as Container | null)?.type) {
+    case "text":
+      return hydrateTextContent(input, room, pass);
+    case "image":
+      return hydrateImageContent(input, room, pass);
+    case "audio":
+      return hydrateAudioContent(input, room, pass);
+    case "resource_link":
+      return hydrateResourceLink(input, room, pass);
+    case "resource":
+      return hydrateEmbeddedResource(input, room, pass);
+  }
+  return;
+}
+
+export function hydrateJSONRPCResultResponse(
+  input: unknown,
+  room: number,
+  pass: Pass,
+  readResult: Reader = hydrateResult,
+): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.JSONRPCResultResponse as unknown as Builder)(input, pass);
+  let missing = 3;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "id":
+        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "jsonrpc":
+        if (!(value === "2.0")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "result":
+        value = readResult(value, room, pass);
+        if (value === undefined) return;
         if (out) out[key] = value;
         missing--;
         break;
@@ -3815,434 +1578,6 @@ export function hydrateResult(input: unknown, room: number, pass: Pass): unknown
         break;
       case "resultType":
         if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateResultMetaObject(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ResultMetaObject as unknown as Builder)(input, pass);
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "io.modelcontextprotocol/serverInfo":
-        value = hydrateImplementation(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-export function hydrateResultType(input: unknown): unknown {
-  return typeof input === "string" ? input : undefined;
-}
-
-export function hydrateRole(input: unknown): unknown {
-  return input === "assistant" || input === "user" ? input : undefined;
-}
-
-export function hydrateRoot(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.Root as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "name":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "uri":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateSamplingMessage(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.SamplingMessage as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "content":
-        value = hydrateCreateMessageResult_Content(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "role":
-        if (!(value === "assistant" || value === "user")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateSamplingMessageContentBlock(input: unknown, room: number, pass: Pass): unknown {
-  switch ((input as Container | null)?.type) {
-    case "text":
-      return hydrateTextContent(input, room, pass);
-    case "image":
-      return hydrateImageContent(input, room, pass);
-    case "audio":
-      return hydrateAudioContent(input, room, pass);
-    case "tool_use":
-      return hydrateToolUseContent(input, room, pass);
-    case "tool_result":
-      return hydrateToolResultContent(input, room, pass);
-  }
-  return;
-}
-
-function hydrateServerCapabilities_Prompts(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    const value = input[key];
-    switch (key) {
-      case "listChanged":
-        if (!(typeof value === "boolean")) return;
-        break;
-      default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-function hydrateServerCapabilities_Resources(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    const value = input[key];
-    switch (key) {
-      case "listChanged":
-        if (!(typeof value === "boolean")) return;
-        break;
-      case "subscribe":
-        if (!(typeof value === "boolean")) return;
-        break;
-      default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-export function hydrateServerCapabilities(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ServerCapabilities as unknown as Builder)(input, pass);
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "completions":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "experimental":
-        value = readMap(value, room, pass, readObject);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "extensions":
-        value = readMap(value, room, pass, readObject);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "logging":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "prompts":
-        value = hydrateServerCapabilities_Prompts(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "resources":
-        value = hydrateServerCapabilities_Resources(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "tools":
-        value = hydrateServerCapabilities_Prompts(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-export function hydrateServerNotification(input: unknown, room: number, pass: Pass): unknown {
-  switch ((input as Container | null)?.method) {
-    case "notifications/cancelled":
-      return hydrateCancelledNotification(input, room, pass);
-    case "notifications/progress":
-      return hydrateProgressNotification(input, room, pass);
-    case "notifications/resources/list_changed":
-      return hydrateResourceListChangedNotification(input, room, pass);
-    case "notifications/subscriptions/acknowledged":
-      return hydrateSubscriptionsAcknowledgedNotification(input, room, pass);
-    case "notifications/resources/updated":
-      return hydrateResourceUpdatedNotification(input, room, pass);
-    case "notifications/prompts/list_changed":
-      return hydratePromptListChangedNotification(input, room, pass);
-    case "notifications/tools/list_changed":
-      return hydrateToolListChangedNotification(input, room, pass);
-    case "notifications/message":
-      return hydrateLoggingMessageNotification(input, room, pass);
-  }
-  return;
-}
-
-export function hydrateServerResult(input: unknown, room: number, pass: Pass): unknown {
-  return readBest(input, room, pass, [
-    records.Result,
-    records.InputRequiredResult,
-    records.DiscoverResult,
-    records.ListResourcesResult,
-    records.ListResourceTemplatesResult,
-    records.ReadResourceResult,
-    records.SubscriptionsListenResult,
-    records.ListPromptsResult,
-    records.GetPromptResult,
-    records.ListToolsResult,
-    records.CallToolResult,
-    records.CompleteResult,
-  ]);
-}
-
-export function hydrateSingleSelectEnumSchema(input: unknown, room: number, pass: Pass): unknown {
-  return readBest(input, room, pass, [records.UntitledSingleSelectEnumSchema, records.TitledSingleSelectEnumSchema]);
-}
-
-export function hydrateStringSchema(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.StringSchema as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    const value = input[key];
-    switch (key) {
-      case "default":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "description":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "format":
-        if (!(value === "date" || value === "date-time" || value === "email" || value === "uri")) return;
-        if (out) out[key] = value;
-        break;
-      case "maxLength":
-        if (!Number.isSafeInteger(value)) return;
-        if (out) out[key] = value;
-        break;
-      case "minLength":
-        if (!Number.isSafeInteger(value)) return;
-        if (out) out[key] = value;
-        break;
-      case "title":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "type":
-        if (!(value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateSubscriptionFilter(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.SubscriptionFilter as unknown as Builder)(input, pass);
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "promptsListChanged":
-        if (!(typeof value === "boolean")) return;
-        if (out) out[key] = value;
-        break;
-      case "resourceSubscriptions":
-        value = readList(value, room, pass, readString);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "resourcesListChanged":
-        if (!(typeof value === "boolean")) return;
-        if (out) out[key] = value;
-        break;
-      case "toolsListChanged":
-        if (!(typeof value === "boolean")) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-export function hydrateSubscriptionsAcknowledgedNotification(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.SubscriptionsAcknowledgedNotification as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "notifications/subscriptions/acknowledged")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydrateSubscriptionsAcknowledgedNotificationParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateSubscriptionsAcknowledgedNotificationParams(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out =
-    pass.build && new (records.SubscriptionsAcknowledgedNotificationParams as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = hydrateNotificationMetaObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "notifications":
-        value = hydrateSubscriptionFilter(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateSubscriptionsListenRequest(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.SubscriptionsListenRequest as unknown as Builder)(input, pass);
-  let missing = 4;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "subscriptions/listen")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydrateSubscriptionsListenRequestParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateSubscriptionsListenRequestParams(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.SubscriptionsListenRequestParams as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = hydrateRequestMetaObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "notifications":
-        value = hydrateSubscriptionFilter(value, room, pass);
-        if (value === undefined) return;
         if (out) out[key] = value;
         missing--;
         break;
@@ -4279,87 +1614,27 @@ export function hydrateSubscriptionsListenResult(input: unknown, room: number, p
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydrateSubscriptionsListenResultMetaObject(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateCompleteResult(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.SubscriptionsListenResultMetaObject as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "io.modelcontextprotocol/serverInfo":
-        value = hydrateImplementation(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "io.modelcontextprotocol/subscriptionId":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateSubscriptionsListenResultResponse(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.SubscriptionsListenResultResponse as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "result":
-        value = hydrateSubscriptionsListenResult(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateTextContent(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.TextContent as unknown as Builder)(input, pass);
+  const out = pass.build && new (records.CompleteResult as unknown as Builder)(input, pass);
   let missing = 2;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
     switch (key) {
       case "_meta":
-        value = readObject(value, room, pass);
+        value = hydrateResultMetaObject(value, room, pass);
         if (value === undefined) return;
         if (out) out[key] = value;
         break;
-      case "annotations":
-        value = hydrateAnnotations(value, room, pass);
+      case "completion":
+        value = hydrateCompleteResult_Completion(value, room, pass);
         if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "text":
-        if (!(typeof value === "string")) return;
         if (out) out[key] = value;
         missing--;
         break;
-      case "type":
-        if (!(value === "text")) return;
+      case "resultType":
+        if (!(typeof value === "string")) return;
         if (out) out[key] = value;
         missing--;
         break;
@@ -4370,93 +1645,16 @@ export function hydrateTextContent(input: unknown, room: number, pass: Pass): un
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydrateTextResourceContents(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateGetPromptResult(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.TextResourceContents as unknown as Builder)(input, pass);
+  const out = pass.build && new (records.GetPromptResult as unknown as Builder)(input, pass);
   let missing = 2;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
     switch (key) {
       case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "mimeType":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "text":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "uri":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-function hydrateTitledMultiSelectEnumSchema_Items_AnyOf_Item(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    const value = input[key];
-    switch (key) {
-      case "const":
-        if (!(typeof value === "string")) return;
-        missing--;
-        break;
-      case "title":
-        if (!(typeof value === "string")) return;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-function hydrateTitledMultiSelectEnumSchema_Items(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "anyOf":
-        value = readList(value, room, pass, hydrateTitledMultiSelectEnumSchema_Items_AnyOf_Item);
-        if (value === undefined) return;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateTitledMultiSelectEnumSchema(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.TitledMultiSelectEnumSchema as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "default":
-        value = readList(value, room, pass, readString);
+        value = hydrateResultMetaObject(value, room, pass);
         if (value === undefined) return;
         if (out) out[key] = value;
         break;
@@ -4464,26 +1662,14 @@ export function hydrateTitledMultiSelectEnumSchema(input: unknown, room: number,
         if (!(typeof value === "string")) return;
         if (out) out[key] = value;
         break;
-      case "items":
-        value = hydrateTitledMultiSelectEnumSchema_Items(value, room, pass);
+      case "messages":
+        value = readList(value, room, pass, hydratePromptMessage);
         if (value === undefined) return;
         if (out) out[key] = value;
         missing--;
         break;
-      case "maxItems":
-        if (!Number.isSafeInteger(value)) return;
-        if (out) out[key] = value;
-        break;
-      case "minItems":
-        if (!Number.isSafeInteger(value)) return;
-        if (out) out[key] = value;
-        break;
-      case "title":
+      case "resultType":
         if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "type":
-        if (!(value === "array")) return;
         if (out) out[key] = value;
         missing--;
         break;
@@ -4494,34 +1680,56 @@ export function hydrateTitledMultiSelectEnumSchema(input: unknown, room: number,
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydrateTitledSingleSelectEnumSchema(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateInputRequiredResult(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.TitledSingleSelectEnumSchema as unknown as Builder)(input, pass);
+  const out = pass.build && new (records.InputRequiredResult as unknown as Builder)(input, pass);
+  let missing = 1;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = hydrateResultMetaObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "inputRequests":
+        value = hydrateInputRequests(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "requestState":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "resultType":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydratePromptMessage(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.PromptMessage as unknown as Builder)(input, pass);
   let missing = 2;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
     switch (key) {
-      case "default":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "description":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "oneOf":
-        value = readList(value, room, pass, hydrateTitledMultiSelectEnumSchema_Items_AnyOf_Item);
+      case "content":
+        value = hydrateContentBlock(value, room, pass);
         if (value === undefined) return;
         if (out) out[key] = value;
         missing--;
         break;
-      case "title":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "type":
-        if (!(value === "string")) return;
+      case "role":
+        if (!(value === "assistant" || value === "user")) return;
         if (out) out[key] = value;
         missing--;
         break;
@@ -4532,43 +1740,207 @@ export function hydrateTitledSingleSelectEnumSchema(input: unknown, room: number
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-function hydrateTool_InputSchema(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateClientCapabilities(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
-  let missing = 1;
+  const out = pass.build && new (records.ClientCapabilities as unknown as Builder)(input, pass);
   for (const key in input) {
     if (!owns(input, key)) continue;
-    const value = input[key];
+    let value = input[key];
     switch (key) {
-      case "$schema":
-        if (!(typeof value === "string")) return;
+      case "elicitation":
+        value = hydrateClientCapabilities_Elicitation(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
         break;
-      case "type":
-        if (!(value === "object")) return;
-        missing--;
+      case "experimental":
+        value = readMap(value, room, pass, readObject);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "extensions":
+        value = readMap(value, room, pass, readObject);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "roots":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "sampling":
+        value = hydrateClientCapabilities_Sampling(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
         break;
       default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return out ? Object.freeze(out) : input;
+}
+
+export function hydrateCallToolResult(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.CallToolResult as unknown as Builder)(input, pass);
+  let missing = 2;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = hydrateResultMetaObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "content":
+        value = readList(value, room, pass, hydrateContentBlock);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "isError":
+        if (!(typeof value === "boolean")) return;
+        if (out) out[key] = value;
+        break;
+      case "resultType":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "structuredContent":
+        value = readAny(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
     }
   }
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-function hydrateTool_OutputSchema(input: unknown, room: number, pass: Pass): unknown {
+function hydrateServerCapabilities_Resources(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
   const out = pass.build && input;
   for (const key in input) {
     if (!owns(input, key)) continue;
     const value = input[key];
     switch (key) {
-      case "$schema":
-        if (!(typeof value === "string")) return;
+      case "listChanged":
+        if (!(typeof value === "boolean")) return;
+        break;
+      case "subscribe":
+        if (!(typeof value === "boolean")) return;
         break;
       default:
         if (!readUnknown(undefined, key, value, room, pass)) return;
     }
   }
   return out ? Object.freeze(out) : input;
+}
+
+function hydrateUnsupportedProtocolVersionError_Error_Refinement_Data(
+  input: unknown,
+  room: number,
+  pass: Pass,
+): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && input;
+  let missing = 2;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "requested":
+        if (!(typeof value === "string")) return;
+        missing--;
+        break;
+      case "supported":
+        value = readList(value, room, pass, readString);
+        if (value === undefined) return;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(undefined, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateIcon(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.Icon as unknown as Builder)(input, pass);
+  let missing = 1;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "mimeType":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "sizes":
+        value = readList(value, room, pass, readString);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "src":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "theme":
+        if (!(value === "dark" || value === "light")) return;
+        if (out) out[key] = value;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydratePrompt(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.Prompt as unknown as Builder)(input, pass);
+  let missing = 1;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "arguments":
+        value = readList(value, room, pass, hydratePromptArgument);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "description":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "icons":
+        value = readList(value, room, pass, hydrateIcon);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "name":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "title":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
 export function hydrateTool(input: unknown, room: number, pass: Pass): unknown {
@@ -4659,45 +2031,29 @@ export function hydrateToolAnnotations(input: unknown, room: number, pass: Pass)
   return out ? Object.freeze(out) : input;
 }
 
-export function hydrateToolChoice(input: unknown, room: number, pass: Pass): unknown {
+export function hydratePromptArgument(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ToolChoice as unknown as Builder)(input, pass);
+  const out = pass.build && new (records.PromptArgument as unknown as Builder)(input, pass);
+  let missing = 1;
   for (const key in input) {
     if (!owns(input, key)) continue;
     const value = input[key];
     switch (key) {
-      case "mode":
-        if (!(value === "auto" || value === "none" || value === "required")) return;
+      case "description":
+        if (!(typeof value === "string")) return;
         if (out) out[key] = value;
         break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
-export function hydrateToolListChangedNotification(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ToolListChangedNotification as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
+      case "name":
+        if (!(typeof value === "string")) return;
         if (out) out[key] = value;
         missing--;
         break;
-      case "method":
-        if (!(value === "notifications/tools/list_changed")) return;
+      case "required":
+        if (!(typeof value === "boolean")) return;
         if (out) out[key] = value;
-        missing--;
         break;
-      case "params":
-        value = hydrateNotificationParams(value, room, pass);
-        if (value === undefined) return;
+      case "title":
+        if (!(typeof value === "string")) return;
         if (out) out[key] = value;
         break;
       default:
@@ -4707,9 +2063,459 @@ export function hydrateToolListChangedNotification(input: unknown, room: number,
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydrateToolResultContent(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateSamplingMessageContentBlock(input: unknown, room: number, pass: Pass): unknown {
+  switch ((input as Container | null)?.type) {
+    case "text":
+      return hydrateTextContent(input, room, pass);
+    case "image":
+      return hydrateImageContent(input, room, pass);
+    case "audio":
+      return hydrateAudioContent(input, room, pass);
+    case "tool_use":
+      return shapeOf(records.ToolUseContent).read(input, room, pass);
+    case "tool_result":
+      return shapeOf(records.ToolResultContent).read(input, room, pass);
+  }
+  return;
+}
+
+function hydrateClientCapabilities_Sampling(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ToolResultContent as unknown as Builder)(input, pass);
+  const out = pass.build && input;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "context":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        break;
+      case "tools":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        break;
+      default:
+        if (!readUnknown(undefined, key, value, room, pass)) return;
+    }
+  }
+  return out ? Object.freeze(out) : input;
+}
+
+export function hydrateServerCapabilities(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ServerCapabilities as unknown as Builder)(input, pass);
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "completions":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "experimental":
+        value = readMap(value, room, pass, readObject);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "extensions":
+        value = readMap(value, room, pass, readObject);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "logging":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "prompts":
+        value = hydrateServerCapabilities_Prompts(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "resources":
+        value = hydrateServerCapabilities_Resources(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "tools":
+        value = hydrateServerCapabilities_Prompts(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return out ? Object.freeze(out) : input;
+}
+
+export function hydrateSubscriptionFilter(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.SubscriptionFilter as unknown as Builder)(input, pass);
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "promptsListChanged":
+        if (!(typeof value === "boolean")) return;
+        if (out) out[key] = value;
+        break;
+      case "resourceSubscriptions":
+        value = readList(value, room, pass, readString);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "resourcesListChanged":
+        if (!(typeof value === "boolean")) return;
+        if (out) out[key] = value;
+        break;
+      case "toolsListChanged":
+        if (!(typeof value === "boolean")) return;
+        if (out) out[key] = value;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return out ? Object.freeze(out) : input;
+}
+
+export function hydrateProgressNotificationParams(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ProgressNotificationParams as unknown as Builder)(input, pass);
+  let missing = 2;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = hydrateNotificationMetaObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "message":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "progress":
+        if (!(readNumber(value, room, pass) !== undefined)) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "progressToken":
+        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "total":
+        if (!(readNumber(value, room, pass) !== undefined)) return;
+        if (out) out[key] = value;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateReadResourceResult(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ReadResourceResult as unknown as Builder)(input, pass);
+  let missing = 4;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = hydrateResultMetaObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "cacheScope":
+        if (!(value === "private" || value === "public")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "contents":
+        value = readList(value, room, pass, hydrateEmbeddedResource_Resource);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "resultType":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "ttlMs":
+        if (!(Number.isSafeInteger(value) && (value as number) >= 0)) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateListPromptsResult(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ListPromptsResult as unknown as Builder)(input, pass);
+  let missing = 4;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = hydrateResultMetaObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "cacheScope":
+        if (!(value === "private" || value === "public")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "nextCursor":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "prompts":
+        value = readList(value, room, pass, hydratePrompt);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "resultType":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "ttlMs":
+        if (!(Number.isSafeInteger(value) && (value as number) >= 0)) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateListResourceTemplatesResult(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ListResourceTemplatesResult as unknown as Builder)(input, pass);
+  let missing = 4;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = hydrateResultMetaObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "cacheScope":
+        if (!(value === "private" || value === "public")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "nextCursor":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "resourceTemplates":
+        value = readList(value, room, pass, hydrateResourceTemplate);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "resultType":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "ttlMs":
+        if (!(Number.isSafeInteger(value) && (value as number) >= 0)) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateListResourcesResult(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ListResourcesResult as unknown as Builder)(input, pass);
+  let missing = 4;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = hydrateResultMetaObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "cacheScope":
+        if (!(value === "private" || value === "public")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "nextCursor":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "resources":
+        value = readList(value, room, pass, hydrateResource);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "resultType":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "ttlMs":
+        if (!(Number.isSafeInteger(value) && (value as number) >= 0)) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateDiscoverResult(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.DiscoverResult as unknown as Builder)(input, pass);
+  let missing = 5;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = hydrateResultMetaObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "cacheScope":
+        if (!(value === "private" || value === "public")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "capabilities":
+        value = hydrateServerCapabilities(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "instructions":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "resultType":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "supportedVersions":
+        value = readList(value, room, pass, readString);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "ttlMs":
+        if (!(Number.isSafeInteger(value) && (value as number) >= 0)) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateListToolsResult(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ListToolsResult as unknown as Builder)(input, pass);
+  let missing = 4;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = hydrateResultMetaObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "cacheScope":
+        if (!(value === "private" || value === "public")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "nextCursor":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "resultType":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "tools":
+        value = readList(value, room, pass, hydrateTool);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "ttlMs":
+        if (!(Number.isSafeInteger(value) && (value as number) >= 0)) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+function hydrateTool_InputSchema(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && input;
+  let missing = 1;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    const value = input[key];
+    switch (key) {
+      case "$schema":
+        if (!(typeof value === "string")) return;
+        break;
+      case "type":
+        if (!(value === "object")) return;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(undefined, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateAudioContent(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.AudioContent as unknown as Builder)(input, pass);
   let missing = 3;
   for (const key in input) {
     if (!owns(input, key)) continue;
@@ -4720,28 +2526,23 @@ export function hydrateToolResultContent(input: unknown, room: number, pass: Pas
         if (value === undefined) return;
         if (out) out[key] = value;
         break;
-      case "content":
-        value = readList(value, room, pass, hydrateContentBlock);
+      case "annotations":
+        value = hydrateAnnotations(value, room, pass);
         if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "data":
+        if (!(typeof value === "string")) return;
         if (out) out[key] = value;
         missing--;
         break;
-      case "isError":
-        if (!(typeof value === "boolean")) return;
-        if (out) out[key] = value;
-        break;
-      case "structuredContent":
-        value = readAny(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "toolUseId":
+      case "mimeType":
         if (!(typeof value === "string")) return;
         if (out) out[key] = value;
         missing--;
         break;
       case "type":
-        if (!(value === "tool_result")) return;
+        if (!(value === "audio")) return;
         if (out) out[key] = value;
         missing--;
         break;
@@ -4752,10 +2553,10 @@ export function hydrateToolResultContent(input: unknown, room: number, pass: Pas
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydrateToolUseContent(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateImageContent(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ToolUseContent as unknown as Builder)(input, pass);
-  let missing = 4;
+  const out = pass.build && new (records.ImageContent as unknown as Builder)(input, pass);
+  let missing = 3;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
@@ -4765,24 +2566,307 @@ export function hydrateToolUseContent(input: unknown, room: number, pass: Pass):
         if (value === undefined) return;
         if (out) out[key] = value;
         break;
-      case "id":
+      case "annotations":
+        value = hydrateAnnotations(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "data":
         if (!(typeof value === "string")) return;
         if (out) out[key] = value;
         missing--;
         break;
-      case "input":
+      case "mimeType":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "type":
+        if (!(value === "image")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateEmbeddedResource(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.EmbeddedResource as unknown as Builder)(input, pass);
+  let missing = 2;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
         value = readObject(value, room, pass);
         if (value === undefined) return;
         if (out) out[key] = value;
+        break;
+      case "annotations":
+        value = hydrateAnnotations(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "resource":
+        value = hydrateEmbeddedResource_Resource(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
         missing--;
+        break;
+      case "type":
+        if (!(value === "resource")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateTextContent(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.TextContent as unknown as Builder)(input, pass);
+  let missing = 2;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "annotations":
+        value = hydrateAnnotations(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "text":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "type":
+        if (!(value === "text")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydratePromptReference(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.PromptReference as unknown as Builder)(input, pass);
+  let missing = 2;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    const value = input[key];
+    switch (key) {
+      case "name":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "title":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "type":
+        if (!(value === "ref/prompt")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateResourceUpdatedNotificationParams(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ResourceUpdatedNotificationParams as unknown as Builder)(input, pass);
+  let missing = 1;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = hydrateNotificationMetaObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "uri":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateBlobResourceContents(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.BlobResourceContents as unknown as Builder)(input, pass);
+  let missing = 2;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "blob":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "mimeType":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "uri":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateReadResourceRequestParams(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ReadResourceRequestParams as unknown as Builder)(input, pass);
+  let missing = 2;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = hydrateRequestMetaObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "inputResponses":
+        value = hydrateInputResponses(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "requestState":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "uri":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateTextResourceContents(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.TextResourceContents as unknown as Builder)(input, pass);
+  let missing = 2;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "mimeType":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "text":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "uri":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateResource(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.Resource as unknown as Builder)(input, pass);
+  let missing = 2;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "annotations":
+        value = hydrateAnnotations(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "description":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "icons":
+        value = readList(value, room, pass, hydrateIcon);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "mimeType":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
         break;
       case "name":
         if (!(typeof value === "string")) return;
         if (out) out[key] = value;
         missing--;
         break;
-      case "type":
-        if (!(value === "tool_use")) return;
+      case "size":
+        if (!Number.isSafeInteger(value)) return;
+        if (out) out[key] = value;
+        break;
+      case "title":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "uri":
+        if (!(typeof value === "string")) return;
         if (out) out[key] = value;
         missing--;
         break;
@@ -4793,24 +2877,205 @@ export function hydrateToolUseContent(input: unknown, room: number, pass: Pass):
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-function hydrateUnsupportedProtocolVersionError_Error_Refinement_Data(
-  input: unknown,
-  room: number,
-  pass: Pass,
-): unknown {
+export function hydrateResourceTemplateReference(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
+  const out = pass.build && new (records.ResourceTemplateReference as unknown as Builder)(input, pass);
+  let missing = 2;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    const value = input[key];
+    switch (key) {
+      case "type":
+        if (!(value === "ref/resource")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "uri":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateResourceLink(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ResourceLink as unknown as Builder)(input, pass);
+  let missing = 3;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "_meta":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "annotations":
+        value = hydrateAnnotations(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "description":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "icons":
+        value = readList(value, room, pass, hydrateIcon);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "mimeType":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "name":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "size":
+        if (!Number.isSafeInteger(value)) return;
+        if (out) out[key] = value;
+        break;
+      case "title":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "type":
+        if (!(value === "resource_link")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "uri":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateResourceTemplate(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && new (records.ResourceTemplate as unknown as Builder)(input, pass);
   let missing = 2;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
     switch (key) {
-      case "requested":
+      case "_meta":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "annotations":
+        value = hydrateAnnotations(value, room, pass);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "description":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "icons":
+        value = readList(value, room, pass, hydrateIcon);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "mimeType":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "name":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      case "title":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "uriTemplate":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(out, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+function hydrateClientCapabilities_Elicitation(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && input;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "form":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        break;
+      case "url":
+        value = readObject(value, room, pass);
+        if (value === undefined) return;
+        break;
+      default:
+        if (!readUnknown(undefined, key, value, room, pass)) return;
+    }
+  }
+  return out ? Object.freeze(out) : input;
+}
+
+function hydrateCompleteRequestParams_Argument(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && input;
+  let missing = 2;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    const value = input[key];
+    switch (key) {
+      case "name":
         if (!(typeof value === "string")) return;
         missing--;
         break;
-      case "supported":
-        value = readList(value, room, pass, readString);
+      case "value":
+        if (!(typeof value === "string")) return;
+        missing--;
+        break;
+      default:
+        if (!readUnknown(undefined, key, value, room, pass)) return;
+    }
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+function hydrateCompleteResult_Completion(input: unknown, room: number, pass: Pass): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && input;
+  let missing = 1;
+  for (const key in input) {
+    if (!owns(input, key)) continue;
+    let value = input[key];
+    switch (key) {
+      case "hasMore":
+        if (!(typeof value === "boolean")) return;
+        break;
+      case "total":
+        if (!Number.isSafeInteger(value)) return;
+        break;
+      case "values":
+        value = (value as unknown[] | null)?.[100] === undefined ? readList(value, room, pass, readString) : undefined;
         if (value === undefined) return;
         missing--;
         break;
@@ -4821,169 +3086,188 @@ function hydrateUnsupportedProtocolVersionError_Error_Refinement_Data(
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-function hydrateUnsupportedProtocolVersionError_Error_Refinement(input: unknown, room: number, pass: Pass): unknown {
+export function hydrateImplementation(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
+  const out = pass.build && new (records.Implementation as unknown as Builder)(input, pass);
   let missing = 2;
   for (const key in input) {
     if (!owns(input, key)) continue;
     let value = input[key];
     switch (key) {
-      case "code":
-        if (!(value === -32022)) return;
+      case "description":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "icons":
+        value = readList(value, room, pass, hydrateIcon);
+        if (value === undefined) return;
+        if (out) out[key] = value;
+        break;
+      case "name":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
         missing--;
         break;
-      case "data":
-        value = hydrateUnsupportedProtocolVersionError_Error_Refinement_Data(value, room, pass);
-        if (value === undefined) return;
+      case "title":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
+        break;
+      case "version":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
         missing--;
+        break;
+      case "websiteUrl":
+        if (!(typeof value === "string")) return;
+        if (out) out[key] = value;
         break;
       default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
+        if (!readUnknown(out, key, value, room, pass)) return;
     }
   }
   return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+export function hydrateCursor(input: unknown): unknown {
+  return typeof input === "string" ? input : undefined;
+}
+
+export function hydrateElicitRequestParams(input: unknown, room: number, pass: Pass): unknown {
+  return readBest(input, room, pass, [records.ElicitRequestFormParams, records.ElicitRequestURLParams]);
+}
+
+function hydrateEmbeddedResource_Resource(input: unknown, room: number, pass: Pass): unknown {
+  return readBest(input, room, pass, [records.TextResourceContents, records.BlobResourceContents]);
+}
+
+export function hydrateEnumSchema(input: unknown, room: number, pass: Pass): unknown {
+  return readBest(input, room, pass, [
+    records.UntitledSingleSelectEnumSchema,
+    records.TitledSingleSelectEnumSchema,
+    records.UntitledMultiSelectEnumSchema,
+    records.TitledMultiSelectEnumSchema,
+    records.LegacyTitledEnumSchema,
+  ]);
+}
+
+function hydrateHeaderMismatchError_Error(input: unknown, room: number, pass: Pass): unknown {
+  return hydrateHeaderMismatchError_Error_Refinement(input, room, pass) && hydrateError(input, room, pass);
+}
+
+export function hydrateInputRequests(input: unknown, room: number, pass: Pass): unknown {
+  return readMap(input, room, pass, hydrateInputRequest);
+}
+
+export function hydrateInputResponse(input: unknown, room: number, pass: Pass): unknown {
+  return readBest(input, room, pass, [records.CreateMessageResult, records.ListRootsResult, records.ElicitResult]);
+}
+
+export function hydrateInputResponses(input: unknown, room: number, pass: Pass): unknown {
+  return readMap(input, room, pass, hydrateInputResponse);
+}
+
+export function hydrateJSONArray(input: unknown, room: number, pass: Pass): unknown {
+  return readList(input, room, pass, readAny);
+}
+
+export function hydrateJSONObject(input: unknown, room: number, pass: Pass): unknown {
+  return readObject(input, room, pass);
+}
+
+export function hydrateJSONRPCMessage(input: unknown, room: number, pass: Pass): unknown {
+  return readBest(input, room, pass, [
+    records.JSONRPCRequest,
+    records.JSONRPCNotification,
+    records.JSONRPCResultResponse,
+    records.JSONRPCErrorResponse,
+  ]);
+}
+
+export function hydrateJSONRPCResponse(input: unknown, room: number, pass: Pass): unknown {
+  return readBest(input, room, pass, [records.JSONRPCResultResponse, records.JSONRPCErrorResponse]);
+}
+
+export function hydrateJSONValue(input: unknown, room: number, pass: Pass): unknown {
+  return readAny(input, room, pass);
+}
+
+export function hydrateLoggingLevel(input: unknown): unknown {
+  return input === "alert" ||
+    input === "critical" ||
+    input === "debug" ||
+    input === "emergency" ||
+    input === "error" ||
+    input === "info" ||
+    input === "notice" ||
+    input === "warning"
+    ? input
+    : undefined;
+}
+
+export function hydrateMetaObject(input: unknown, room: number, pass: Pass): unknown {
+  return readObject(input, room, pass);
+}
+
+function hydrateMissingRequiredClientCapabilityError_Error(input: unknown, room: number, pass: Pass): unknown {
+  return (
+    hydrateMissingRequiredClientCapabilityError_Error_Refinement(input, room, pass) && hydrateError(input, room, pass)
+  );
+}
+
+export function hydrateMultiSelectEnumSchema(input: unknown, room: number, pass: Pass): unknown {
+  return readBest(input, room, pass, [records.UntitledMultiSelectEnumSchema, records.TitledMultiSelectEnumSchema]);
+}
+
+export function hydratePrimitiveSchemaDefinition(input: unknown, room: number, pass: Pass): unknown {
+  return readBest(input, room, pass, [
+    records.StringSchema,
+    records.NumberSchema,
+    records.BooleanSchema,
+    records.UntitledSingleSelectEnumSchema,
+    records.TitledSingleSelectEnumSchema,
+    records.UntitledMultiSelectEnumSchema,
+    records.TitledMultiSelectEnumSchema,
+    records.LegacyTitledEnumSchema,
+  ]);
+}
+
+export function hydrateProgressToken(input: unknown): unknown {
+  return typeof input === "string" || Number.isSafeInteger(input) ? input : undefined;
+}
+
+export function hydrateRequestId(input: unknown): unknown {
+  return typeof input === "string" || Number.isSafeInteger(input) ? input : undefined;
+}
+
+export function hydrateResultType(input: unknown): unknown {
+  return typeof input === "string" ? input : undefined;
+}
+
+export function hydrateRole(input: unknown): unknown {
+  return input === "assistant" || input === "user" ? input : undefined;
+}
+
+export function hydrateServerResult(input: unknown, room: number, pass: Pass): unknown {
+  return readBest(input, room, pass, [
+    records.Result,
+    records.InputRequiredResult,
+    records.DiscoverResult,
+    records.ListResourcesResult,
+    records.ListResourceTemplatesResult,
+    records.ReadResourceResult,
+    records.SubscriptionsListenResult,
+    records.ListPromptsResult,
+    records.GetPromptResult,
+    records.ListToolsResult,
+    records.CallToolResult,
+    records.CompleteResult,
+  ]);
+}
+
+export function hydrateSingleSelectEnumSchema(input: unknown, room: number, pass: Pass): unknown {
+  return readBest(input, room, pass, [records.UntitledSingleSelectEnumSchema, records.TitledSingleSelectEnumSchema]);
 }
 
 function hydrateUnsupportedProtocolVersionError_Error(input: unknown, room: number, pass: Pass): unknown {
   return hydrateUnsupportedProtocolVersionError_Error_Refinement(input, room, pass) && hydrateError(input, room, pass);
-}
-
-export function hydrateUnsupportedProtocolVersionError(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.UnsupportedProtocolVersionError as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "error":
-        value = hydrateUnsupportedProtocolVersionError_Error(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-function hydrateUntitledMultiSelectEnumSchema_Items(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "enum":
-        value = readList(value, room, pass, readString);
-        if (value === undefined) return;
-        missing--;
-        break;
-      case "type":
-        if (!(value === "string")) return;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateUntitledMultiSelectEnumSchema(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.UntitledMultiSelectEnumSchema as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "default":
-        value = readList(value, room, pass, readString);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "description":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "items":
-        value = hydrateUntitledMultiSelectEnumSchema_Items(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "maxItems":
-        if (!Number.isSafeInteger(value)) return;
-        if (out) out[key] = value;
-        break;
-      case "minItems":
-        if (!Number.isSafeInteger(value)) return;
-        if (out) out[key] = value;
-        break;
-      case "title":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "type":
-        if (!(value === "array")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateUntitledSingleSelectEnumSchema(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.UntitledSingleSelectEnumSchema as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "default":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "description":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "enum":
-        value = readList(value, room, pass, readString);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "title":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "type":
-        if (!(value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
 }

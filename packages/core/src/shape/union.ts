@@ -8,7 +8,6 @@ import {
   resolve,
   type Shape,
   type ShapeSource,
-  shapeOf,
   toShape,
   type UnionShape,
 } from "./shape.js";
@@ -27,12 +26,13 @@ export function union(...sources: ShapeSource[]): UnionShape {
 }
 
 /** Reads the valid member that declares most of the keys present; the first, where several do. */
-export function readBest(input: unknown, room: number, pass: Pass, records: readonly object[]): unknown {
+export function readBest(input: unknown, room: number, pass: Pass, records: readonly ShapeSource[]): unknown {
   if (!isObject(input)) return;
-  const scores = records.map((record) => score(shapeOf(record).shape as ObjectShape, input));
+  const members = records.map(toShape) as NamedShape[];
+  const scores = members.map(({ shape }) => score(resolve(shape) as ObjectShape, input));
   for (let best = Math.max(...scores); best >= 0; best = Math.max(...scores)) {
     const index = scores.indexOf(best);
-    const hydrated = shapeOf(records[index] as object).read(input, room, pass);
+    const hydrated = members[index]?.read(input, room, pass);
     if (hydrated !== undefined) return hydrated;
     scores[index] = -1;
   }
@@ -61,7 +61,7 @@ interface Diagnosis {
 
 function diagnose(shape: UnionShape, value: unknown, { owner, path }: Report): Diagnosis {
   const outcome = newReport(owner, path);
-  let candidates = flatten(shape).filter((member) => admitsKind(member, kindOf(value)));
+  let candidates = membersOf(shape, value);
   if (candidates.length === 0) {
     mismatch(shape, value, outcome);
     return { outcome };
@@ -94,13 +94,14 @@ function compare(a: Report, b: Report): number {
   return +!a.issues.length - +!b.issues.length || a.recognised - b.recognised || b.issues.length - a.issues.length;
 }
 
-function flatten(member: Shape): Shape[] {
+/** The members, nested unions opened, that take this kind of JSON value. */
+export function membersOf(member: Shape, value: unknown): Shape[] {
   const shape = resolve(member);
-  return shape.kind === "union" ? shape.members.flatMap(flatten) : [member];
+  if (shape.kind === "union") return shape.members.flatMap((each) => membersOf(each, value));
+  return admitsKind(shape, kindOf(value)) ? [member] : [];
 }
 
-function admitsKind(member: Shape, kind: string): boolean {
-  const shape = resolve(member);
+function admitsKind(shape: Shape, kind: string): boolean {
   if (shape.kind === "literal") return shape.values.some((value) => kindOf(value) === kind);
   return shape.kind === "any" || shape.kind === kind || (shape.kind === "integer" && kind === "number");
 }

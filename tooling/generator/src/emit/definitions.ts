@@ -1,6 +1,7 @@
 import { fieldOf, hasResultType, isRecord, type Model, type ObjectType, type Type, targetOf } from "../model.js";
 import type { Revision } from "../resources.js";
 import { Docs } from "./docs.js";
+import { interpretedRecords } from "./interpreted.js";
 import { readerName } from "./readers.js";
 import { emitShape, SHAPE_HELPERS } from "./shapes.js";
 import { CODEGEN, importsFor, literal, PURE, pascalCase, propertyKey } from "./syntax.js";
@@ -17,14 +18,17 @@ const SOURCE_HOLDER = `class {
 export function emitDefinitions(revision: Revision): string {
   const { model } = revision;
   const docs = new Docs(revision);
+  const interpreted = interpretedRecords(model);
   const entries = Object.entries(model.definitions);
   const isAlias = ([, type]: [string, Type]): boolean => isRecord(model.definitions, type);
   // An alias is assigned from its target, so it comes last.
   const ordered = [...entries.filter((entry) => !isAlias(entry)), ...entries.filter(isAlias)];
-  const body = ordered.map(([name, type]) => emitDefinition(name, type, model, docs)).join("\n\n");
+  const body = ordered
+    .map(([name, type]) => emitDefinition(name, type, model, docs, interpreted.has(name)))
+    .join("\n\n");
   docs.assertAllUsed();
   return `import type * as core from ${literal(CODEGEN)};
-${importsFor(body, ["admit", "define", "record", ...SHAPE_HELPERS].sort(), CODEGEN)}import * as readers from "./readers.js";
+${importsFor(body, ["admit", "define", "interpretedRecord", "record", ...SHAPE_HELPERS].sort(), CODEGEN)}import * as readers from "./readers.js";
 
 /** The identifier of this revision. */
 export const revision = ${literal(model.revision)};
@@ -32,18 +36,23 @@ export const revision = ${literal(model.revision)};
 ${body}`;
 }
 
-function emitDefinition(name: string, type: Type, model: Model, docs: Docs): string {
+function emitDefinition(name: string, type: Type, model: Model, docs: Docs, isInterpreted: boolean): string {
   const { definitions } = model;
   const doc = docs.forDefinition(name);
   const scope = { definitions, docs, owners: [name, ...((type.kind === "object" && type.parts) || [])] };
   const value = (valueType: string, expression: string): string =>
     `${doc}export const ${name}: ${valueType} = ${expression};`;
-  const args = `revision, ${literal(name)}, readers.${readerName(name)}, () => ${emitShape(type, definitions)}`;
+  const describe = `() => ${emitShape(type, definitions)}`;
+  const args = `revision, ${literal(name)}, readers.${readerName(name)}, ${describe}`;
 
   if (type.kind === "object") {
     const base = `core.${isOpen(name, type) ? "OpenRecord" : "McpRecord"}<${literal(model.revision)}>`;
+    const defaults = defaultsOf(name, model);
+    const call = isInterpreted
+      ? `interpretedRecord(revision, ${literal(name)}, ${describe}${defaults})`
+      : `record(${args}, ${SOURCE_HOLDER}${defaults})`;
     return `${doc}export interface ${name} extends ${base} ${emitFields(type.fields, scope)}
-${value(`core.RecordDefinition<${name}>`, `${PURE} record(${args}, ${SOURCE_HOLDER}${defaultsOf(name, model)})`)}`;
+${value(`core.RecordDefinition<${name}>`, `${PURE} ${call}`)}`;
   }
   const alias = `${doc}export type ${name} = ${emitType(type, scope)};\n`;
   if (isRecord(definitions, type)) return alias + value(`core.RecordDefinition<${name}>`, targetOf(definitions, name));

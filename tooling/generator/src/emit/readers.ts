@@ -12,7 +12,8 @@ import {
   type Type,
   targetOf,
 } from "../model.js";
-import { access, CODEGEN, importsFor, literal, pascalCase } from "./syntax.js";
+import { interpretedRecords } from "./interpreted.js";
+import { CODEGEN, importsFor, literal, optionalAccess, pascalCase } from "./syntax.js";
 
 const HELPERS: readonly string[] = [
   "type Builder",
@@ -29,6 +30,7 @@ const HELPERS: readonly string[] = [
   "readObject",
   "readString",
   "readUnknown",
+  "shapeOf",
 ];
 const PARAMETERS = "input: unknown, room: number, pass: Pass";
 
@@ -36,24 +38,26 @@ export function readerName(definition: string): string {
   return `hydrate${definition}`;
 }
 
-export function emitReaders({ definitions }: Model): string {
-  const code = new ReaderEmitter(definitions).emit();
+export function emitReaders(model: Model): string {
+  const code = new ReaderEmitter(model).emit();
   return `${importsFor(code, HELPERS, CODEGEN)}import * as records from "./definitions.js";\n\n${code}`;
 }
 
 class ReaderEmitter {
   readonly #definitions: Definitions;
+  readonly #interpreted: ReadonlySet<string>;
   readonly #functions: string[] = [];
   /** Anonymous types that are alike share a reader. */
   readonly #anonymous = new Map<string, string>();
 
-  constructor(definitions: Definitions) {
-    this.#definitions = definitions;
+  constructor(model: Model) {
+    this.#definitions = model.definitions;
+    this.#interpreted = interpretedRecords(model);
   }
 
   emit(): string {
     for (const [name, type] of Object.entries(this.#definitions)) {
-      if (isRecord(this.#definitions, type)) continue;
+      if (isRecord(this.#definitions, type) || this.#interpreted.has(name)) continue;
       // Only the request says which result a response must hold, so the message decoder passes that reader in.
       const injected = name === "JSONRPCResultResponse" ? fieldOf(this.#definitions, type, "result") : undefined;
       const parameters = injected
@@ -63,7 +67,9 @@ class ReaderEmitter {
         type.kind === "object" ? this.#objectBody(type.fields, name, name, injected) : this.#body(type, name);
       this.#declare(`export function ${readerName(name)}`, parameters, body);
     }
-    return this.#functions.join("\n\n");
+    // Readers with the same cases compress better side by side.
+    const casesOf = (code: string): string => `${code.match(/^case .*/gm)?.reverse()}`;
+    return this.#functions.sort((a, b) => +(casesOf(a) > casesOf(b)) - +(casesOf(a) < casesOf(b))).join("\n\n");
   }
 
   #declare(head: string, parameters: string, body: string): void {
@@ -77,7 +83,10 @@ class ReaderEmitter {
     if (resolved.kind === "any") return "readAny";
     if (resolved.kind === "string") return "readString";
     if (resolved.kind === "map" && resolve(this.#definitions, resolved.value).kind === "any") return "readObject";
-    if (type.kind === "ref") return readerName(targetOf(this.#definitions, type.name));
+    if (type.kind === "ref") {
+      const target = targetOf(this.#definitions, type.name);
+      return this.#interpreted.has(target) ? `shapeOf(records.${target}).read` : readerName(target);
+    }
     const key = JSON.stringify(type);
     let name = this.#anonymous.get(key);
     if (!name) {
@@ -154,7 +163,7 @@ class ReaderEmitter {
         const constant = constantOf(fieldOf(this.#definitions, member, tag)) as string;
         return `case ${literal(constant)}: return ${this.#read(member, "input", label)};`;
       });
-      lines.push(`switch (${access("(input as Container | null)?", tag).replace("?[", "?.[")}) {`, ...cases, "}");
+      lines.push(`switch (${optionalAccess("(input as Container | null)", tag)}) {`, ...cases, "}");
     } else if (records.length) {
       attempts.push(`readBest(input, room, pass, [${records.map(({ name }) => `records.${name}`)}])`);
     }

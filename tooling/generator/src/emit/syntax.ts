@@ -11,8 +11,8 @@ export function propertyKey(name: string): string {
   return IDENTIFIER.test(name) ? name : literal(name);
 }
 
-export function access(object: string, name: string): string {
-  return IDENTIFIER.test(name) ? `${object}.${name}` : `${object}[${literal(name)}]`;
+export function optionalAccess(object: string, name: string): string {
+  return `${object}?.${IDENTIFIER.test(name) ? name : `[${literal(name)}]`}`;
 }
 
 export function pascalCase(text: string): string {

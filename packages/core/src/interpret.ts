@@ -1,0 +1,83 @@
+// Reads a record by its shape. That is slower than a generated reader but adds nothing to a bundle, which suits
+// the records that are rare on a wire.
+import { record } from "./definition.js";
+import type { Container } from "./json/value.js";
+import { type Builder, enter, type Pass, readAny, readList, readNumber, readUnknown } from "./read.js";
+import { admit } from "./record.js";
+import { kindOf } from "./shape/explain.js";
+import { type ObjectShape, type Shape, shapeOf } from "./shape/shape.js";
+import { membersOf, readBest } from "./shape/union.js";
+import type { RecordDefinition } from "./types.js";
+
+export function interpretedRecord<T>(
+  revision: string,
+  name: string,
+  describe: () => Shape,
+  defaults?: Container,
+): RecordDefinition<T> {
+  class Holder {
+    readonly #source: Container;
+    constructor(source: Container, pass: Pass) {
+      this.#source = admit(source, pass);
+    }
+    static sourceOf(each: object): Container | false {
+      return #source in each && each.#source;
+    }
+  }
+  const read = (input: unknown, room: number, pass: Pass): unknown =>
+    readFields(shapeOf(Holder).shape as ObjectShape, input, room, pass, Holder as unknown as Builder);
+  return record(revision, name, read, describe, Holder, defaults);
+}
+
+function readFields({ fields, rest }: ObjectShape, input: unknown, room: number, pass: Pass, Class?: Builder): unknown {
+  if (!enter(input, room--, pass)) return;
+  const out = pass.build && (Class ? new Class(input, pass) : { ...input });
+  let missing = [...fields.values()].filter((field) => field.required).length;
+  for (const key of Object.keys(input)) {
+    const field = fields.get(key);
+    if (Class && !field) {
+      if (!readUnknown(out, key, input[key], room, pass)) return;
+      continue;
+    }
+    const value = readShape(field?.shape ?? rest, input[key], room, pass);
+    if (value === undefined || --pass.budget < 0) return;
+    if (out) out[key] = value;
+    if (field?.required) missing--;
+  }
+  return missing ? undefined : out ? Object.freeze(out) : input;
+}
+
+function readShape(shape: Shape, input: unknown, room: number, pass: Pass): unknown {
+  switch (shape.kind) {
+    case "named":
+      return shape.read(input, room, pass);
+    case "any":
+      return readAny(input, room, pass);
+    case "object":
+      return readFields(shape, input, room, pass);
+    case "list":
+      if (!Array.isArray(input) || input.length > (shape.maxItems ?? input.length)) return;
+      return readList(input, room, pass, (item, left) => readShape(shape.item, item, left, pass));
+    case "union": {
+      const members = membersOf(shape, input);
+      if (members.length > 1 && kindOf(input) === "object") return readBest(input, room, pass, members);
+      for (const member of members) {
+        const value = readShape(member, input, room, pass);
+        if (value !== undefined) return value;
+      }
+      return;
+    }
+    case "literal":
+      return shape.values.includes(input) ? input : undefined;
+    case "number":
+    case "integer": {
+      const value = readNumber(input, room, pass) as number;
+      const { min = value, max = value } = shape;
+      return value >= min && value <= max && (shape.kind === "number" || Number.isSafeInteger(value))
+        ? value
+        : undefined;
+    }
+    default:
+      return kindOf(input) === shape.kind ? input : undefined;
+  }
+}
