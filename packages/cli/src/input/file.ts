@@ -1,0 +1,48 @@
+import { open } from "node:fs/promises";
+import { reasonOf, UsageError } from "../errors.js";
+import { LineSplitter } from "./lines.js";
+import { type Piece, ValueReader } from "./values.js";
+
+export const STDIN = "-";
+
+/** What one read from a file completed. */
+export interface Batch {
+  readonly pieces: readonly Piece[];
+  /** The part of the file read so far, where its size is known. */
+  readonly fraction: number | undefined;
+}
+
+/** Streams the values of a file, or of standard input. */
+export async function* readFile(path: string): AsyncGenerator<Batch> {
+  const splitter = new LineSplitter();
+  const reader = new ValueReader();
+  let isFirst = true;
+  for await (const { chunk, fraction } of chunksOf(path)) {
+    if (isFirst) refuseOtherFormats(chunk);
+    isFirst = false;
+    yield { pieces: [...splitter.push(chunk)].flatMap((line) => [...reader.push(line)]), fraction };
+  }
+  const lastLine = [...splitter.end()].flatMap((line) => [...reader.push(line)]);
+  yield { pieces: [...lastLine, ...reader.end()], fraction: 1 };
+}
+
+async function* chunksOf(path: string): AsyncGenerator<{ chunk: Buffer; fraction: number | undefined }> {
+  try {
+    const file = path === STDIN ? undefined : await open(path);
+    const size = (await file?.stat())?.size;
+    let read = 0;
+    for await (const chunk of file?.createReadStream() ?? process.stdin) {
+      read += chunk.length;
+      yield { chunk, fraction: size ? Math.min(read / size, 1) : undefined };
+    }
+  } catch (error) {
+    throw new UsageError(`cannot be read: ${reasonOf(error)}`);
+  }
+}
+
+/** JSON starts with an ASCII character, which UTF-16 pairs with a zero byte. */
+function refuseOtherFormats(head: Buffer): void {
+  if (/^(fffe|feff|(?!00)..00..00|00(?!00)..00)/.test(head.toString("hex", 0, 4))) {
+    throw new UsageError("is UTF-16, and MCP allows only UTF-8: save it as UTF-8");
+  }
+}

@@ -1,0 +1,45 @@
+import { type Finding, type Format, type Outcome, totalOf } from "./format.js";
+import { printable } from "./text.js";
+
+/** One JSON document, written as the findings come. Nothing is folded. */
+export class JsonFormat implements Format {
+  #isOpen = false;
+
+  finding(finding: Finding): string {
+    const lead = this.#isOpen ? "," : '{"findings":[';
+    this.#isOpen = true;
+    return `${lead}\n${jsonLine(fieldsOf(finding))}`;
+  }
+
+  endOfFile(): string {
+    return "";
+  }
+
+  summary(outcomes: readonly Outcome[]): string {
+    const lead = this.#isOpen ? "\n" : '{"findings":[';
+    return `${lead}],\n"files":${jsonLine(outcomes)},\n"summary":${jsonLine(totalOf(outcomes))}}\n`;
+  }
+}
+
+/** One JSON object a line, for a stream that is shared with a server's log. */
+export class JsonLinesFormat implements Format {
+  finding(finding: Finding): string {
+    return `${jsonLine(fieldsOf(finding))}\n`;
+  }
+
+  endOfFile(): string {
+    return "";
+  }
+
+  summary(outcomes: readonly Outcome[]): string {
+    return `${jsonLine({ files: outcomes, summary: totalOf(outcomes) })}\n`;
+  }
+}
+
+export function jsonLine(value: unknown): string {
+  return printable(JSON.stringify(value));
+}
+
+function fieldsOf({ file, place: { line, column }, level, rule, pointer, message, from, link }: Finding): object {
+  return { file, line, column, level, rule, pointer, message, from, link };
+}

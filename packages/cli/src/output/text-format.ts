@@ -1,0 +1,72 @@
+import { excerpt } from "./excerpt.js";
+import { Folder, type Repeats } from "./folder.js";
+import { type Finding, type Format, type Outcome, totalOf } from "./format.js";
+import { type Colors, colorsOf, counted, formatNumber, printable, type Style, shorten } from "./text.js";
+
+const MIN_EXCERPT_WIDTH = 20;
+const MAX_TEXT_LENGTH = 400;
+
+/** Findings as a compiler prints them: the first of each kind in full, its repeats at the end of the file. */
+export class TextFormat implements Format {
+  readonly #colors: Colors;
+  readonly #width: number;
+  readonly #noun: string;
+  #folder = new Folder();
+
+  /** `noun` is what the summary counts. */
+  constructor(style: Style, noun: string) {
+    this.#colors = colorsOf(style);
+    this.#width = style.width;
+    this.#noun = noun;
+  }
+
+  finding(finding: Finding): string {
+    if (this.#folder.fold(finding)) return "";
+    const { bold, cyan, dim, red, yellow } = this.#colors;
+    const { file, place, level, rule, pointer, from, link } = finding;
+    const [label, paint] = level === "must" ? ["error", red] : ["warning", yellow];
+    const number = ` ${place.line} `;
+    const margin = " ".repeat(number.length);
+    const { text, carets } = excerpt(place, Math.max(this.#width - margin.length - 2, MIN_EXCERPT_WIDTH));
+    const where = [pointer && `at ${safe(pointer)}`, from && `from the ${from}`].filter(Boolean).join(", ");
+    const lines = [
+      `${bold(`${printable(file)}:${place.line}:${place.column}:`)} ${bold(paint(`${label}:`))} ${safe(finding.message)}`,
+      `${dim(`${number}|`)} ${text}`,
+      `${dim(`${margin}|`)} ${paint(carets)}`,
+      where && `${dim(`${margin}=`)} ${where}`,
+      `${dim(`${margin}=`)} ${bold(rule)} (${level})${link ? ` ${cyan(link)}` : ""}`,
+    ];
+    return `${lines.filter(Boolean).join("\n")}\n\n`;
+  }
+
+  endOfFile(): string {
+    const { repeats, unlisted } = this.#folder;
+    this.#folder = new Folder();
+    const lines = repeats.filter(({ count }) => count > 0).map((each) => this.#describe(each));
+    if (unlisted > 0) lines.push(`${counted(unlisted, "more finding")} of other kinds; --format json lists all`);
+    return lines.length > 0 ? `${lines.join("\n")}\n\n` : "";
+  }
+
+  summary(outcomes: readonly Outcome[]): string {
+    const { bold, green, red, yellow } = this.#colors;
+    const { checked, errors, warnings } = totalOf(outcomes);
+    const failures = outcomes.filter((outcome) => outcome.failure).length;
+    if (failures === outcomes.length && errors + warnings === 0) return "";
+
+    const found = [errors && red(counted(errors, "error")), warnings && yellow(counted(warnings, "warning"))];
+    const verdict = found.filter(Boolean).join(" and ") || green("No problems");
+    const files = outcomes.length > 1 ? ` of ${counted(outcomes.length - failures, "file")}` : "";
+    const failed = failures > 0 ? `; ${red(`${counted(failures, "file")} could not be checked`)}` : "";
+    return `${bold(verdict)} in ${counted(checked, this.#noun)}${files}${failed}\n`;
+  }
+
+  #describe({ file, line, column, rule, count, lines, hasMoreLines }: Repeats): string {
+    const where = `${lines.length === 1 ? "line" : "lines"} ${lines.join(", ")}${hasMoreLines ? ", …" : ""}`;
+    const first = this.#colors.bold(`${printable(file)}:${line}:${column}:`);
+    return `${first} ${formatNumber(count)} more like this (${rule}), on ${where}`;
+  }
+}
+
+function safe(text: string): string {
+  return printable(shorten(text, MAX_TEXT_LENGTH));
+}

@@ -1,0 +1,126 @@
+import { expect, test } from "vitest";
+import {
+  client,
+  handshake,
+  jsonl,
+  meta,
+  NEW,
+  notification,
+  OLD,
+  refusal,
+  report,
+  request,
+  response,
+  run,
+  save,
+  server,
+  tool,
+} from "./helpers.js";
+
+const validate = (revision: string, ...args: string[]) => ["validate", "--revision", revision, ...args];
+
+test("valid files of a definition pass", () => {
+  const files = [save("a.json", JSON.stringify(tool("a"), null, 2)), save("b.jsonl", jsonl(tool("b"), tool("c")))];
+  expect(run(validate(NEW, "--type", "Tool", ...files))).toEqual({
+    status: 0,
+    stdout: "No problems in 3 values of 2 files\n",
+    stderr: "",
+  });
+});
+
+test("the verdict is the named revision's", () => {
+  const input = jsonl({ content: [] });
+  expect(report(validate(OLD, "--type", "CallToolResult"), input).found).toEqual([]);
+  expect(report(validate(NEW, "--type", "CallToolResult"), input).found).toEqual(["1 schema /resultType"]);
+});
+
+test("a scalar definition takes scalar lines", () => {
+  expect(report(validate(OLD, "--type", "LoggingLevel"), '"debug"\n"loud"\n').found).toEqual(["2 schema"]);
+});
+
+test("a result is checked as the answer to its request, in bare lines and in a transcript", () => {
+  const lines = [client(request(1, "tools/list")), server(response(1, { tools: [{ name: "a" }] }))];
+  const found = ["2 schema /result/tools/0/inputSchema"];
+  expect(report(validate(OLD), jsonl(...lines)).found).toEqual(found);
+  expect(report(validate(OLD), jsonl(...lines.map((line) => line.message))).found).toEqual(found);
+  expect(report(validate(OLD), `\n${jsonl({ ...lines[1], inResponseTo: "tools/list" })}`).found).toEqual(found);
+});
+
+test("a result with no request is said to be checked only in part", () => {
+  const { status, stderr } = report(validate(OLD), jsonl(response(1, { tools: 5 })));
+  expect([status, stderr]).toEqual([0, expect.stringContaining("--type")]);
+});
+
+test("--from holds a message to one direction", () => {
+  const input = jsonl(request(1, "roots/list"), request(2, "ping"));
+  expect(report(validate(OLD), input).found).toEqual([]);
+  expect(report(validate(OLD, "--from", "server"), input).found).toEqual([]);
+  expect(report(validate(OLD, "--from", "client"), input).found).toEqual(["1 schema /method"]);
+});
+
+test("an unknown method is invalid once, or passes with --extensions", () => {
+  const input = jsonl(request(1, "com.example/x"), response(1, {}));
+  expect(report(validate(OLD), input).found).toEqual(["1 schema /method"]);
+  expect(report(validate(OLD, "--extensions"), input).found).toEqual([]);
+});
+
+test("a batch, a message inside a string and a rounded id are no messages", () => {
+  const ping = request(1, "ping");
+  const input = `${jsonl([ping], JSON.stringify(ping), null)}{"jsonrpc":"2.0","id":9007199254740993,"method":"ping"}`;
+  expect(report(validate(OLD), input).found).toEqual(["1 schema", "2 schema", "3 schema", "4 schema /id"]);
+});
+
+const probe = client(request("p", "server/discover", meta()));
+
+test.each([
+  ["a handshake", handshake(), OLD],
+  ["the server's answer, not the client's wish", handshake("2099-01-01", OLD), OLD],
+  ["an unanswered request", [request(1, "tools/list", meta())], NEW],
+  ["the handshake after a refused probe", [probe, server(refusal("p", -32601)), ...handshake()], OLD],
+  ["the handshake after an ignored probe", [probe, ...handshake()], OLD],
+  [
+    "the retry after a refused version",
+    [request(1, "tools/list", meta("2099-01-01")), refusal(1, -32022), request(2, "tools/list", meta())],
+    NEW,
+  ],
+  ["a header", [{ ...client(request(1, "ping")), headers: { "MCP-Protocol-Version": OLD } }], OLD],
+])("without --revision, %s gives it", (_name, lines, revision) => {
+  const { files, stderr } = report(["validate"], jsonl(...lines));
+  expect([files[0].revision, stderr]).toEqual([revision, expect.stringContaining(`using revision ${revision}`)]);
+});
+
+test.each([
+  ["none is declared", [notification("notifications/initialized")], "no protocol version"],
+  ["it is an older one", handshake("2025-06-18"), "2025-06-18"],
+  ["the server answers with an older one", handshake(OLD, "2024-11-05"), "2024-11-05"],
+  ["it is nearly a supported one", handshake(`${OLD} `), `"${OLD} "`],
+  ["two are declared and neither is answered", [probe, handshake()[0]], "but line 2"],
+])("--revision is asked for when %s", (_name, lines, reason) => {
+  const { status, stdout, stderr } = run(["validate", "-"], jsonl(...lines));
+  expect([status, stdout]).toEqual([2, ""]);
+  expect(stderr).toContain(reason);
+  expect(stderr).toContain("--revision");
+});
+
+test("each file has its own revision", () => {
+  const files = [save("old.jsonl", jsonl(...handshake())), save("new.jsonl", jsonl(probe))];
+  const { status, stdout } = run(["validate", "--format", "json", ...files]);
+  expect([status, JSON.parse(stdout).files.map((file) => file.revision)]).toEqual([0, [OLD, NEW]]);
+});
+
+test.each([
+  [[], "Usage"],
+  [["check"], "unknown command"],
+  [["validate"], "files"],
+  [validate("latest", "-"), `exactly ${OLD} and ${NEW}`],
+  [validate(NEW, "--type", "calltoolresults", "-"), "did you mean CallToolResult?"],
+  [validate(NEW, "--type", "constructor", "-"), "no definition"],
+  [validate(NEW, "--from", "host", "-"), "client, server"],
+  [["lint", "--off", "server-info-presnt", "-"], "did you mean server-info-present?"],
+  [["lint", "--format", "xml", "-"], "text, json"],
+  [["tap"], "command"],
+  [["diff", OLD, "2025-06-18"], "exactly"],
+  [["diff", OLD, NEW, "Nothing"], "neither revision"],
+])("the wrong call %j exits with 2", (args, text) => {
+  expect(run(args, "{}")).toEqual({ status: 2, stdout: "", stderr: expect.stringContaining(text) });
+});
