@@ -26,7 +26,7 @@ export class Budget {
 }
 
 export function stepsFor(text: string): number {
-  return 1 + text.length / 16;
+  return 1 + text.length / 256;
 }
 
 /** Calls `visit` for a JSON value and everything inside it. `key` is undefined for the root and for list items. */

@@ -64,7 +64,7 @@ const shared: [string, Keyword][] = [
   [
     "type",
     {
-      expected: "a JSON Schema type or a list of distinct ones",
+      expected: 'a type such as "string", or a list of distinct ones,',
       accepts: (field) => isTypeName(field) || (field.items().length > 0 && isSetOf(field, isTypeName)),
     },
   ],

@@ -22,7 +22,7 @@ export class Pattern {
     }
     if (!this.#compiled || text.length > maxTextLength) return undefined;
     if (disputedSyntax.test(this.source) && disputedText.test(text)) return undefined;
-    budget.spend(1 + (text.length * this.#compiled.programSize()) / 64);
+    budget.spend(1 + (text.length * this.#compiled.programSize()) / 256);
     return this.#compiled.test(text);
   }
 }

@@ -22,7 +22,7 @@ interface Run {
   readonly budget: Budget;
   /** Whether a pattern went undecided in a way that makes a failure unreliable. */
   unreliable: boolean;
-  keys?: ReadonlySet<string>;
+  keys?: readonly string[];
   hasDuplicates?: boolean;
 }
 
@@ -62,7 +62,9 @@ export class BoundedValidator {
 
   /** The library's errors; none if the value is valid or that cannot be decided. Throws when it runs out of steps or stack. */
   errorsFor(value: unknown, baseSteps: number): OutputUnit[] {
-    const budget = new Budget(baseSteps + 10 * this.#size + 200 * sizeOf(value));
+    const size = sizeOf(value);
+    // Enough to read both a few times over, and for all but the largest values to try many branches.
+    const budget = new Budget(baseSteps + 10 * (this.#size + size) + Math.min(100 * size, 2_000_000));
     const run: Run = { value, budget, unreliable: false };
     this.#run = run;
     // Formats are the library's one extension point, and its table of them is global.
@@ -92,14 +94,32 @@ export class BoundedValidator {
     if (pattern !== undefined || "minLength" in schema || "maxLength" in schema) {
       schema.format = this.#addStringCheck(typeof pattern === "string" ? new Pattern(pattern) : undefined);
     }
-    if (isObject(patternProperties)) {
-      const entries = Object.entries(patternProperties).map(([source, child]) => [new Pattern(source), child] as const);
-      this.#replace(schema, "patternProperties", (run) =>
-        Object.fromEntries(entries.map(([keys, child], index) => [`(?<p${index}>${matchingKeys(keys, run)})`, child])),
-      );
-    }
+    if (isObject(patternProperties)) this.#spellOut(schema, patternProperties);
     // The library compares every pair of items, which is only worth it where some list repeats one.
     if (uniqueItems) this.#replace(schema, "uniqueItems", (run) => (run.hasDuplicates ??= hasDuplicates(run.value)));
+  }
+
+  /** Turns `patternProperties` into `properties` for the keys that the value at hand has. */
+  #spellOut(schema: Schema, patternProperties: Record<string, unknown>): void {
+    const declared = Object.entries(schema.properties ?? {});
+    const patterns = Object.entries(patternProperties).map(([source, child]) => [new Pattern(source), child] as const);
+    const byRun = new WeakMap<Run, { readonly properties: object; readonly count: number }>();
+    const propertiesFor = (run: Run): { properties: object; count: number } => {
+      const children = new Map<string, unknown>(declared);
+      for (const [pattern, child] of patterns) {
+        for (const key of matchingKeys(pattern, run)) {
+          children.set(key, children.has(key) ? { allOf: [children.get(key), child] } : child);
+        }
+      }
+      return { properties: Object.fromEntries(children), count: children.size };
+    };
+    delete schema.patternProperties;
+    this.#replace(schema, "properties", (run) => {
+      const spelledOut = byRun.get(run) ?? propertiesFor(run);
+      byRun.set(run, spelledOut);
+      run.budget.spend(spelledOut.count / 2);
+      return spelledOut.properties;
+    });
   }
 
   #replace(schema: Schema, keyword: string, read: (run: Run) => unknown): void {
@@ -140,22 +160,19 @@ function stepsPerVisit(schema: Schema): number {
   return sizeOf([scanned, listed.map((children) => Object.keys(children ?? {}))].flat(2)) / 4;
 }
 
-/** A harmless regular expression that matches the same keys of the value as the pattern does. */
-function matchingKeys(pattern: Pattern, run: Run): string {
+/** The keys, anywhere in the value, that a pattern matches. */
+function matchingKeys(pattern: Pattern, run: Run): string[] {
   if (!run.keys) {
     const keys = new Set<string>();
     walk(run.value, (_, key) => key !== undefined && keys.add(key));
-    run.keys = keys;
+    run.keys = [...keys];
   }
-  const literals = [...run.keys].flatMap((key) => {
+  return run.keys.filter((key) => {
     run.budget.spend(stepsFor(key));
     const matches = pattern.test(key, run.budget);
     if (matches === undefined) run.unreliable = true;
-    return matches ? [key.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")] : [];
+    return matches;
   });
-  // Each key is tried against each alternative.
-  run.budget.spend(literals.length ** 2 / 1024);
-  return literals.length > 0 ? `^(?:${literals.join("|")})$` : "(?!)";
 }
 
 function hasDuplicates(root: unknown): boolean {

@@ -12,7 +12,7 @@ export const cancellationRules: readonly Rule[] = [
     summary: "`notifications/cancelled` has a `requestId`.",
     sources: in2025("schema#cancellednotificationparams"),
     on: {
-      [cancelled]: (params) => params.isObject && !params.has("requestId") && params.fault('there is no "requestId"'),
+      [cancelled]: (params) => !params.has("requestId") && params.fault('there is no "requestId"'),
     },
   },
   {

@@ -15,8 +15,10 @@ export const schemaRule: Rule = {
     message: (_, line) => {
       if (line.explained) return undefined;
       const { messageFaults, bodyFaults } = line.decoded;
-      // One fault is reported once, by the rule that knows the body's definition.
-      const rest = messageFaults.filter(({ pointer }) => !bodyFaults.some((fault) => fault.pointer === pointer));
+      // One fault is reported once, by the more specific rule.
+      const reported = bodyFaults.map(({ pointer }) => pointer);
+      if (line.broke.has("response-id-matches-request")) reported.push("/id");
+      const rest = messageFaults.filter(({ pointer }) => !reported.includes(pointer));
       return line.kind === "result" ? [rest, line.needsInput && bodyFaults] : messageFaults;
     },
   },

@@ -59,7 +59,7 @@ const urlHasNoContent: Check = (result, line) =>
   paramsAnsweredBy(result, line, "elicitation/create").get("mode").value === "url" &&
   result.get("action").value === "accept" &&
   result.has("content") &&
-  result.get("content").fault('the answer to a URL elicitation has no "content"');
+  result.get("content").fault('the answer to a URL elicitation takes no "content"');
 
 export const elicitationRules: readonly Rule[] = [
   {
@@ -131,7 +131,9 @@ export const elicitationRules: readonly Rule[] = [
         const action = result.get("action");
         const refused = action.value === "decline" || action.value === "cancel";
         return (
-          refused && result.has("content") && result.get("content").fault(`the action ${action.shown} has no "content"`)
+          refused &&
+          result.has("content") &&
+          result.get("content").fault(`the action ${action.shown} takes no "content"`)
         );
       },
     },

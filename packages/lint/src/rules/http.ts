@@ -43,7 +43,11 @@ export const httpRules: readonly Rule[] = [
     summary: "`Accept` names `application/json` and `text/event-stream`.",
     sources: sending,
     on: onHeaders("client", (headers) => {
-      const accepted = headers.get("accept")?.split(",").map(essenceOf);
+      const accepted = headers
+        .get("accept")
+        ?.split(",")
+        .filter((range) => !/;\s?q=0(?:\.0{0,3})?\s*$/i.test(range))
+        .map(essenceOf);
       if (!accepted) return "the recorded headers have no Accept";
       const missing = replyTypes.filter((type) => !accepted.includes(type));
       return missing.length > 0 && `Accept does not list ${missing.join(" or ")}`;
@@ -180,7 +184,9 @@ export const httpRules: readonly Rule[] = [
     sources: in2026("basic/index#meta"),
     on: {
       error: (_, line) =>
-        line.errorCode === ErrorCode.invalidParams &&
+        line.errorCode !== ErrorCode.methodNotFound &&
+        !isTurnedAway(line.status) &&
+        !line.request?.broke.has("removed-method") &&
         missingMetaKey(line.request) !== undefined &&
         unlessStatus(line, 400, 'a request with incomplete "_meta"'),
     },

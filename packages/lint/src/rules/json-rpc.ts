@@ -66,7 +66,7 @@ export const jsonRpcRules: readonly Rule[] = [
     on: {
       message: (message, line) =>
         line.misdirected &&
-        !isServerRequestIn2026(line) &&
+        !(line.known?.kind === "input" && line.from === "server") &&
         message.get("method").fault(`a ${line.from} does not send ${show(line.method)}`),
     },
   },
@@ -143,7 +143,10 @@ export const jsonRpcRules: readonly Rule[] = [
     on: {
       response: (message, line, connection) => {
         const { id, to } = line;
-        if (id === undefined || line.exchange || isClientResponseIn2026(line)) return undefined;
+        if (line.exchange || isClientResponseIn2026(line)) return undefined;
+        const lacksId = (message.get("id").value ?? null) === null;
+        if (id === undefined)
+          return line.kind === "result" && lacksId && message.get("id").fault("the result has no id");
         return connection.unlessIssued(
           to,
           id,
@@ -176,7 +179,9 @@ export const jsonRpcRules: readonly Rule[] = [
     sources: inBoth("basic/index#responses"),
     on: {
       response: (message, { exchange, id }) =>
-        exchange?.state === "answered" && message.get("id").fault(`the request ${show(id)} has already been answered`),
+        exchange?.state === "answered" &&
+        !exchange.ambiguous &&
+        message.get("id").fault(`the request ${show(id)} has already been answered`),
     },
   },
 ];

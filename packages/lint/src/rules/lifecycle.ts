@@ -84,7 +84,7 @@ export const lifecycleRules: readonly Rule[] = [
     on: {
       "result ping": (result) => {
         const extra = result.members().find(({ key }) => key !== "_meta");
-        return extra?.fault(`a ping's result is empty, but this one has ${show(extra.key)}`);
+        return extra?.fault(`a ping's result must be empty, but this one has ${show(extra.key)}`);
       },
     },
   },

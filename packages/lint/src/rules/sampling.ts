@@ -61,7 +61,7 @@ export const samplingRules: readonly Rule[] = [
         toolResults(message).length > 0 &&
         blocksOf(message)
           .find((block) => block.get("type").value !== "tool_result")
-          ?.fault("a message with tool results holds nothing else"),
+          ?.fault("a message with tool results must hold nothing else"),
     },
   },
   {

@@ -56,7 +56,7 @@ export const subscriptionRules: readonly Rule[] = [
       notification: (_, { method = "", meta }) =>
         requestScoped.includes(method) &&
         meta.has(MetaKey.subscriptionId) &&
-        meta.get(MetaKey.subscriptionId).fault(`"${method}" is never sent on a subscription`),
+        meta.get(MetaKey.subscriptionId).fault(`"${method}" must not be sent on a subscription`),
     },
   },
   {

@@ -33,7 +33,7 @@ function untagged(meta: Field, taskId: string | undefined): Faults {
   if (!tag.exists) return meta.fault(`"_meta" has no "${MetaKey.relatedTask}"`);
   const tagged = tag.get("taskId");
   const differs = taskId !== undefined && tagged.string !== undefined && tagged.string !== taskId;
-  return differs && tagged.fault(`the related task is ${show(taskId)}, not ${tagged.shown}`);
+  return differs && tagged.fault(`the related task must be ${show(taskId)}, not ${tagged.shown}`);
 }
 
 export const taskRules: readonly Rule[] = [
@@ -59,7 +59,7 @@ export const taskRules: readonly Rule[] = [
       CreateTaskResult: (result) => {
         const status = result.at(["task", "status"]);
         const wrong = isTerminal(status.value) || status.value === "input_required";
-        return wrong && status.fault(`a new task is "working", not ${status.shown}`);
+        return wrong && status.fault(`a new task must be "working", not ${status.shown}`);
       },
     },
   },
@@ -137,7 +137,7 @@ export const taskRules: readonly Rule[] = [
           task.toolFailed &&
           task.finalStatus === undefined &&
           status.value === "completed" &&
-          status.fault('the task\'s result has "isError", so its status is "failed"'),
+          status.fault('the task\'s result has "isError", so its status should be "failed"'),
       ),
       "result tasks/result": (result, line, { session }) =>
         isToolError(line) &&

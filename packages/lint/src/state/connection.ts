@@ -1,7 +1,7 @@
 import type { Revision } from "@mcp-schema/all";
 import type { Fault } from "../field.js";
 import type { Line } from "../line.js";
-import { asId, type Id, MetaKey } from "../protocol.js";
+import { asId, ErrorCode, type Id, MetaKey } from "../protocol.js";
 import type { Side } from "../types.js";
 import type { Listing } from "./listing.js";
 import { Requests } from "./requests.js";
@@ -44,6 +44,8 @@ export class Connection {
       this.revision === "2025-11-25"
         ? line.is("request", "initialize") && !this.session.initialized
         : line.is("request", "server/discover") && !this.#begun;
+    // Responses to unseen requests show that what came before was the tail of an earlier session.
+    if (opens && this.#strays.client + this.#strays.server > 0) this.#restart();
     if (opens) this.coverage = "whole";
     else if (!this.#begun && line.kind !== "request") this.coverage = "partial";
     this.#begun = true;
@@ -72,9 +74,12 @@ export class Connection {
   }
 
   record(line: Line): void {
-    const readable = line.id !== undefined && line.decoded.messageFaults.length === 0;
+    const readable = line.id !== undefined && line.decoded.earns !== ErrorCode.invalidRequest;
     this.mayDrawBareError[line.from] = line.kind === "request" ? !readable : !!line.headers || !line.known;
-    if (line.is("result", "initialize") && line.request && this.session.version !== undefined) this.#restart(line);
+    if (line.is("result", "initialize") && line.request && this.session.version !== undefined) {
+      this.#restart();
+      if (line.id !== undefined) this.requests.client.issued.add(line.id);
+    }
     this.session.record(line);
     this.retries.record(line);
     if (line.isResponse) this.#recordResponse(line);
@@ -82,11 +87,11 @@ export class Connection {
     if (line.kind === "notification" && !line.misdirected) this.#recordNotification(line);
   }
 
-  /** A second successful handshake starts a new session, in which ids and the rest begin afresh. */
-  #restart(line: Line): void {
+  /** Starts a new session, in which ids and the rest begin afresh. */
+  #restart(): void {
     this.requests = { client: new Requests(), server: new Requests() };
     this.session = new Session();
-    if (line.id !== undefined) this.requests.client.issued.add(line.id);
+    this.#strays.client = this.#strays.server = 0;
   }
 
   #recordRequest(line: Line, id: Id): void {

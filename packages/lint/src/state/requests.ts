@@ -30,7 +30,7 @@ export interface Exchange {
   /** Whether another request had the same id while this one was open. */
   ambiguous: boolean;
   /** The earlier open request with the same id. */
-  readonly shadowed: Exchange | undefined;
+  shadowed: Exchange | undefined;
   /** Whether it asked for a task and, as far as is known, gets one. */
   asTask: boolean;
   task?: Task | undefined;
@@ -81,7 +81,11 @@ export class Requests {
     const { index, body: params, meta, headers, broke, earned, retry } = line;
     const listens = method === "subscriptions/listen";
     const shadowed = this.#open.get(id);
-    if (shadowed) shadowed.ambiguous = true;
+    if (shadowed) {
+      // Only one is kept, or a peer that always uses the same id would build an endless chain.
+      shadowed.shadowed = undefined;
+      shadowed.ambiguous = true;
+    }
     const level = meta.get(MetaKey.logLevel);
     const exchange: Exchange = {
       method,

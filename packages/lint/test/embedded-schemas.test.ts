@@ -1,0 +1,177 @@
+import { format } from "@cfworker/json-schema";
+import { describe, expect, it } from "vitest";
+import { answer, ask, brief, lint, listing, NEW, OLD, server, structured, tool } from "./support.js";
+
+const draft07 = { $schema: "http://json-schema.org/draft-07/schema#" };
+const range = (length) => Array.from({ length }, (_, index) => index);
+
+/** Lists a tool with this output schema, then returns each value from it. */
+const transcript = (outputSchema, ...values) => [
+  ...listing(tool("a", { outputSchema })),
+  ...values.flatMap((value, id) => [ask(id, "tools/call", { name: "a" }), answer(id, structured(value))]),
+];
+const check = (...input) =>
+  brief(NEW, transcript(...input)).map((finding) =>
+    finding.replace(/ \/result\/(tools\/0\/outputSchema|structuredContent)/, " ").trim(),
+  );
+
+/** Each level tries the next one twice. */
+const exponential = (levels) => ({
+  ...Object.fromEntries(
+    range(levels).map((level) => [level, { anyOf: range(2).map(() => ({ $ref: `#/$defs/${level + 1}` })) }]),
+  ),
+  [levels]: { type: "null" },
+});
+
+describe("a value", () => {
+  it.each([
+    [
+      "a nested pointer",
+      { items: { properties: { "a/b c": { type: "string" } } } },
+      [{ "a/b c": "" }],
+      [{ "a/b c": 1 }],
+      "/0/a~1b c",
+    ],
+    ["2020-12 tuples", { prefixItems: [true], items: false }, [1], [1, 2], "/1"],
+    ["draft-07 tuples", { ...draft07, items: [true], additionalItems: false }, [1], [1, 2], "/1"],
+    ["siblings of $ref in 2020-12", { $ref: "#/$defs/a", minimum: 1, $defs: { a: true } }, 1, 0, ""],
+    [
+      "siblings of $ref in draft-07",
+      { ...draft07, $ref: "#/definitions/a", minimum: 1, definitions: { a: { maximum: 5 } } },
+      0,
+      6,
+      "",
+    ],
+    ["keywords of another dialect", { ...draft07, type: "object", unevaluatedProperties: false }, { a: 1 }, 1, ""],
+    ["recursion", { type: "array", items: { $ref: "#" } }, [[[]]], [[1]], "/0/0"],
+    ["a dynamic reference", { $dynamicAnchor: "n", type: "array", items: { $dynamicRef: "#n" } }, [[]], [1], "/0"],
+    [
+      "a reference by $id",
+      { $id: "https://a.example/s", items: { $ref: "b" }, $defs: { b: { $id: "b", type: "null" } } },
+      [null],
+      [1],
+      "/0",
+    ],
+    ["`format` as an annotation", { type: "string", format: "email" }, "no", 1, ""],
+    [
+      "inherited names",
+      { properties: { constructor: { type: "null" } }, required: ["toString"] },
+      { toString: 1 },
+      {},
+      "",
+    ],
+    ["a catastrophic pattern", { pattern: "^(a+)+$" }, "aaa", `${"a".repeat(5000)}!`, ""],
+    [
+      "a catastrophic key pattern",
+      { patternProperties: { "^(a+)+$": true }, additionalProperties: false },
+      { aa: 1 },
+      { [`${"a".repeat(50)}!`]: 1 },
+      `/${"a".repeat(50)}!`,
+    ],
+    [
+      "a look-ahead, which is skipped",
+      { pattern: "^(?!x)(a+)+$", maxLength: 99 },
+      `${"a".repeat(60)}!`,
+      "a".repeat(100),
+      "",
+    ],
+    [
+      "a key under two patterns",
+      { properties: { ab: { type: "number" } }, patternProperties: { "^a": { minimum: 1 }, b$: { maximum: 2 } } },
+      { ab: 1, c: 9 },
+      { ab: 3 },
+      "/ab",
+    ],
+    [
+      "many keys under a pattern",
+      { patternProperties: { "^\\d+$": { type: "number" } } },
+      { ...range(20_000) },
+      { 7: "" },
+      "/7",
+    ],
+    ["white space beyond ASCII", { pattern: "^a\\sb$" }, "a\u00a0b", "a_b", ""],
+    [
+      "a long list of unique items",
+      { uniqueItems: true },
+      range(20_000),
+      [
+        { a: 1, b: 2 },
+        { b: 2, a: 1 },
+      ],
+      "",
+    ],
+  ])("is checked with %s", (_, schema, valid, invalid, pointer) => {
+    expect(check(schema, valid, invalid)).toEqual([`5 tool-output-matches-schema ${pointer}`.trim()]);
+  });
+
+  it("is not blamed where a skipped pattern might have saved it", () => {
+    expect(check({ not: { pattern: "(?=x)" } }, "a")).toEqual([]);
+  });
+
+  it("is told what it lacks", () => {
+    const messages = lint(NEW, transcript({ type: ["object", "null"], required: ["n"] }, {}, 1)).map(
+      ({ message }) => message,
+    );
+    expect(messages).toEqual([
+      expect.stringContaining('required property "n"'),
+      expect.stringContaining('type "object or null"'),
+    ]);
+  });
+
+  it("leaves the validator's global formats as they were", () => {
+    const before = Object.keys(format);
+    check({ pattern: "a" }, "b");
+    expect(Object.keys(format)).toEqual(before);
+  });
+});
+
+describe("a schema", () => {
+  it.each([
+    [{ properties: { a: 5 } }, "/properties/a"],
+    [{ anyOf: [] }, "/anyOf"],
+    [{ required: ["a", "a"] }, "/required"],
+    [{ $defs: { a: { exclusiveMinimum: true } } }, "/$defs/a/exclusiveMinimum"],
+    [{ ...draft07, items: [{ minLength: -1 }] }, "/items/0/minLength"],
+  ])("%j is invalid, and checks no value", (schema, pointer) => {
+    expect(check({ ...schema, type: "null" }, 1)).toEqual([`1 embedded-schema-valid ${pointer}`]);
+  });
+
+  it("may hold keywords as data", () => {
+    const data = { type: 5, $ref: "nowhere" };
+    expect(
+      check({ properties: { type: true, $ref: true }, default: data, enum: [data], "x-note": data }, data),
+    ).toEqual([]);
+  });
+
+  it.each([
+    ["a remote reference", { items: { $ref: "https://a.example/s" } }, "refs-local /items/$ref"],
+    ["a dangling reference", { $ref: "#/$defs/none" }, "refs-local /$ref"],
+    [
+      "another dialect",
+      { $schema: "http://json-schema.org/draft-04/schema#", exclusiveMinimum: true },
+      "usable /$schema",
+    ],
+    ["a broken pattern", { pattern: "(" }, "usable /pattern"],
+    ["a repeated $id", { anyOf: [{ $id: "a" }, { $id: "a" }] }, "usable"],
+    ["endless recursion", { $ref: "#" }, "usable"],
+    ["exponential composition", { $ref: "#/$defs/0", $defs: exponential(40) }, "usable"],
+    ["too many values", { enum: range(50_001) }, "usable"],
+    ["too many levels", range(130).reduce((not) => ({ not }), {}), "usable"],
+    ["long paths", { properties: { ["k".repeat(100_000)]: { anyOf: range(100).map(() => ({})) } } }, "usable"],
+  ])("with %s is a finding, and checks no value", (_, schema, finding) => {
+    expect(check(schema, [1])).toEqual([`1 embedded-schema-${finding}`]);
+  });
+
+  it("that explodes only on some values is reported once, there", () => {
+    expect(check({ items: { $ref: "#/$defs/0" }, $defs: exponential(40) }, [], [1], [1])).toEqual([
+      "5 embedded-schema-usable",
+    ]);
+  });
+
+  it("with a remote reference is reported in 2025-11-25 too", () => {
+    const tools = [tool("a", { inputSchema: { type: "object", $ref: "https://a.example/s" } })];
+    expect(brief(OLD, [{ ...server.result(1, { tools }), inResponseTo: "tools/list" }])).toEqual([
+      "0 embedded-schema-usable /result/tools/0/inputSchema/$ref",
+    ]);
+  });
+});
