@@ -38,6 +38,7 @@ export type {
 } from "./messages/types.js";
 export { declaredVersion } from "./messages/version.js";
 export type { ParseOptions } from "./options.js";
+export { invalidArgument } from "./options.js";
 export type { SafeResult } from "./outcome.js";
 export { guarded } from "./outcome.js";
 export {

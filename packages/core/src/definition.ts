@@ -1,6 +1,6 @@
 import { hydrate } from "./hydrate.js";
 import { MAX_REPEATS, merge, snapshot } from "./json/copy.js";
-import { parseText, textOf } from "./json/parse.js";
+import { checkDuplicates, parseText, textOf } from "./json/parse.js";
 import { type Container, isObject } from "./json/value.js";
 import { limitsOf, type ParseOptions } from "./options.js";
 import { asOwnError, guarded, type SafeResult, safely } from "./outcome.js";
@@ -79,7 +79,9 @@ function members(definition: NamedShape, fill?: (init: Container) => Container):
     try {
       const limits = limitsOf(options);
       const text = textOf(input, limits);
-      return hydrate(definition, parseText(text, limits), limits.maxDepth, text);
+      const parsed = parseText(text, limits.maxDepth);
+      checkDuplicates(text, parsed, limits);
+      return hydrate(definition, parsed, limits.maxDepth, text);
     } catch (error) {
       throw asOwnError(error);
     }
@@ -100,8 +102,8 @@ function members(definition: NamedShape, fill?: (init: Container) => Container):
     safeFromJson: (input: unknown, options?: ParseOptions) => safely(() => fromJson(input, options)),
     safeFromValue,
     isValid(value: unknown, options?: ParseOptions): boolean {
-      const { maxDepth } = limitsOf(options);
       try {
+        const { maxDepth } = limitsOf(options);
         if (definition.read(value, maxDepth, newPass(undefined, CHECK_BUDGET)) !== undefined) return true;
       } catch {}
       // The quick check knows ordinary parsed JSON only: records, other realms and undefined need the full reading.

@@ -3,10 +3,9 @@ import type { SomeDefinition } from "./messages/protocol.js";
 import { quote } from "./text.js";
 import type { Definition } from "./types.js";
 
-export interface DefinitionLookup<Definitions> {
-  <Name extends keyof Definitions>(name: Name): Definitions[Name];
-  (name: string): Definition<unknown>;
-}
+export type DefinitionLookup<Definitions> = <Name extends string>(
+  name: Name,
+) => Name extends keyof Definitions ? Definitions[Name] : Definition<unknown>;
 
 export type Catalog = ReadonlyMap<unknown, SomeDefinition>;
 

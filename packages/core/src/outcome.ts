@@ -7,8 +7,8 @@ export type SafeResult<T, E = McpSchemaError> =
 /** Names what the engine or the caller's own getters threw while a value was being read. */
 export function asOwnError(error: unknown): McpSchemaError {
   if (error instanceof McpSchemaError) return error;
-  // Engines differ in the class of a stack overflow, but each names the stack or recursion.
-  return /stack|recursion/.test((error as Error | undefined)?.message ?? "")
+  // Engines differ in the class of a stack overflow; these are the words of V8, JavaScriptCore and SpiderMonkey.
+  return error instanceof Error && /call stack size|too much recursion/.test(error.message)
     ? new JsonError("too_deep", "nested too deeply for the call stack")
     : new JsonError("not_json", "the value could not be read", { cause: error });
 }

@@ -1,4 +1,4 @@
-import { UnknownFieldError } from "./errors.js";
+import { JsonError, UnknownFieldError } from "./errors.js";
 import { hydrate } from "./hydrate.js";
 import { clone, merge, snapshot } from "./json/copy.js";
 import { type Container, isObject } from "./json/value.js";
@@ -21,7 +21,7 @@ export interface SourceHolder {
   sourceOf?(record: object): Container | false;
 }
 
-const sourceReaders = /* @__PURE__ */ new WeakMap<object, unknown>();
+const sourceReaders = /* @__PURE__ */ new WeakMap<object, SourceHolder["sourceOf"]>();
 
 /** Makes a generated class a record class, and takes its `sourceOf` out of public reach. */
 export function adopt(holder: SourceHolder, name: string): SourceHolder {
@@ -38,7 +38,9 @@ export function admit(source: Container, pass: Pass | undefined): Container {
 }
 
 function ownSource(record: RecordBase): Container {
-  return (sourceReaders.get(record.constructor) as (record: RecordBase) => Container)(record);
+  const source = sourceReaders.get(record.constructor)?.(record);
+  if (!source) throw new JsonError("not_json", "this object inherits from a record or wraps one, but is none");
+  return source;
 }
 
 /** A record's plain data, which must be neither changed nor handed out; undefined for any other object. */

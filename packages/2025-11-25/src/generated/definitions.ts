@@ -288,10 +288,9 @@ export interface CancelTaskRequest extends core.McpRecord<"2025-11-25"> {
  * `tasks/cancel`: stops a task that has not finished.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#canceltaskrequest
  */
-export const CancelTaskRequest: core.RecordDefinition<CancelTaskRequest> = /* @__PURE__ */ record(
+export const CancelTaskRequest: core.RecordDefinition<CancelTaskRequest> = /* @__PURE__ */ interpretedRecord(
   revision,
   "CancelTaskRequest",
-  readers.hydrateCancelTaskRequest,
   () =>
     object({
       id: RequestId,
@@ -299,15 +298,6 @@ export const CancelTaskRequest: core.RecordDefinition<CancelTaskRequest> = /* @_
       method: literal("tasks/cancel"),
       params: object({ taskId: string }),
     }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -335,24 +325,14 @@ export interface CancelTaskResult extends core.McpRecord<"2025-11-25"> {
  * The task as it stands after `tasks/cancel`.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#canceltaskresult
  */
-export const CancelTaskResult: core.RecordDefinition<CancelTaskResult> = /* @__PURE__ */ record(
+export const CancelTaskResult: core.RecordDefinition<CancelTaskResult> = /* @__PURE__ */ interpretedRecord(
   revision,
   "CancelTaskResult",
-  readers.hydrateCancelTaskResult,
   () =>
     object(
       { createdAt: string, lastUpdatedAt: string, status: TaskStatus, taskId: string, ttl: union(number(), nullValue) },
       { _meta: object(), pollInterval: number(), statusMessage: string },
     ),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -1108,25 +1088,12 @@ export interface ElicitationCompleteNotification extends core.McpRecord<"2025-11
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#elicitationcompletenotification
  */
 export const ElicitationCompleteNotification: core.RecordDefinition<ElicitationCompleteNotification> =
-  /* @__PURE__ */ record(
-    revision,
-    "ElicitationCompleteNotification",
-    readers.hydrateElicitationCompleteNotification,
-    () =>
-      object({
-        jsonrpc: literal("2.0"),
-        method: literal("notifications/elicitation/complete"),
-        params: object({ elicitationId: string }),
-      }),
-    class {
-      readonly #source: core.Container;
-      constructor(source: core.Container, pass: core.Pass) {
-        this.#source = admit(source, pass);
-      }
-      static sourceOf(record: object): core.Container | false {
-        return #source in record && record.#source;
-      }
-    },
+  /* @__PURE__ */ interpretedRecord(revision, "ElicitationCompleteNotification", () =>
+    object({
+      jsonrpc: literal("2.0"),
+      method: literal("notifications/elicitation/complete"),
+      params: object({ elicitationId: string }),
+    }),
   );
 
 /**
@@ -1345,10 +1312,9 @@ export interface GetTaskPayloadRequest extends core.McpRecord<"2025-11-25"> {
  * `tasks/result`: waits for a task to end and collects its outcome.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#gettaskpayloadrequest
  */
-export const GetTaskPayloadRequest: core.RecordDefinition<GetTaskPayloadRequest> = /* @__PURE__ */ record(
+export const GetTaskPayloadRequest: core.RecordDefinition<GetTaskPayloadRequest> = /* @__PURE__ */ interpretedRecord(
   revision,
   "GetTaskPayloadRequest",
-  readers.hydrateGetTaskPayloadRequest,
   () =>
     object({
       id: RequestId,
@@ -1356,15 +1322,6 @@ export const GetTaskPayloadRequest: core.RecordDefinition<GetTaskPayloadRequest>
       method: literal("tasks/result"),
       params: object({ taskId: string }),
     }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -1379,20 +1336,10 @@ export interface GetTaskPayloadResult extends core.OpenRecord<"2025-11-25"> {
  * A task's outcome, shaped like whatever the request that started it would have returned.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#gettaskpayloadresult
  */
-export const GetTaskPayloadResult: core.RecordDefinition<GetTaskPayloadResult> = /* @__PURE__ */ record(
+export const GetTaskPayloadResult: core.RecordDefinition<GetTaskPayloadResult> = /* @__PURE__ */ interpretedRecord(
   revision,
   "GetTaskPayloadResult",
-  readers.hydrateGetTaskPayloadResult,
   () => object({}, { _meta: object() }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -1413,10 +1360,9 @@ export interface GetTaskRequest extends core.McpRecord<"2025-11-25"> {
  * `tasks/get`: polls a task without waiting for it to end.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#gettaskrequest
  */
-export const GetTaskRequest: core.RecordDefinition<GetTaskRequest> = /* @__PURE__ */ record(
+export const GetTaskRequest: core.RecordDefinition<GetTaskRequest> = /* @__PURE__ */ interpretedRecord(
   revision,
   "GetTaskRequest",
-  readers.hydrateGetTaskRequest,
   () =>
     object({
       id: RequestId,
@@ -1424,15 +1370,6 @@ export const GetTaskRequest: core.RecordDefinition<GetTaskRequest> = /* @__PURE_
       method: literal("tasks/get"),
       params: object({ taskId: string }),
     }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -1460,24 +1397,14 @@ export interface GetTaskResult extends core.McpRecord<"2025-11-25"> {
  * The task as it stands when `tasks/get` is answered.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#gettaskresult
  */
-export const GetTaskResult: core.RecordDefinition<GetTaskResult> = /* @__PURE__ */ record(
+export const GetTaskResult: core.RecordDefinition<GetTaskResult> = /* @__PURE__ */ interpretedRecord(
   revision,
   "GetTaskResult",
-  readers.hydrateGetTaskResult,
   () =>
     object(
       { createdAt: string, lastUpdatedAt: string, status: TaskStatus, taskId: string, ttl: union(number(), nullValue) },
       { _meta: object(), pollInterval: number(), statusMessage: string },
     ),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -2189,24 +2116,14 @@ export interface ListTasksRequest extends core.McpRecord<"2025-11-25"> {
  * `tasks/list`: fetches a page of the tasks that the peer holds.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#listtasksrequest
  */
-export const ListTasksRequest: core.RecordDefinition<ListTasksRequest> = /* @__PURE__ */ record(
+export const ListTasksRequest: core.RecordDefinition<ListTasksRequest> = /* @__PURE__ */ interpretedRecord(
   revision,
   "ListTasksRequest",
-  readers.hydrateListTasksRequest,
   () =>
     object(
       { id: RequestId, jsonrpc: literal("2.0"), method: literal("tasks/list") },
       { params: PaginatedRequestParams },
     ),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -2224,20 +2141,10 @@ export interface ListTasksResult extends core.McpRecord<"2025-11-25"> {
  * One page of tasks.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#listtasksresult
  */
-export const ListTasksResult: core.RecordDefinition<ListTasksResult> = /* @__PURE__ */ record(
+export const ListTasksResult: core.RecordDefinition<ListTasksResult> = /* @__PURE__ */ interpretedRecord(
   revision,
   "ListTasksResult",
-  readers.hydrateListTasksResult,
   () => object({ tasks: list(Task) }, { _meta: object(), nextCursor: string }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -3540,25 +3447,13 @@ export interface RootsListChangedNotification extends core.McpRecord<"2025-11-25
  * `notifications/roots/list_changed`: the client tells the server to ask for its roots again.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#rootslistchangednotification
  */
-export const RootsListChangedNotification: core.RecordDefinition<RootsListChangedNotification> = /* @__PURE__ */ record(
-  revision,
-  "RootsListChangedNotification",
-  readers.hydrateRootsListChangedNotification,
-  () =>
+export const RootsListChangedNotification: core.RecordDefinition<RootsListChangedNotification> =
+  /* @__PURE__ */ interpretedRecord(revision, "RootsListChangedNotification", () =>
     object(
       { jsonrpc: literal("2.0"), method: literal("notifications/roots/list_changed") },
       { params: NotificationParams },
     ),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
-);
+  );
 
 /**
  * One turn of the conversation given to a model for sampling.
@@ -4144,25 +4039,15 @@ export interface TaskStatusNotification extends core.McpRecord<"2025-11-25"> {
  * `notifications/tasks/status`: a task has moved on; it is a courtesy, so keep polling.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#taskstatusnotification
  */
-export const TaskStatusNotification: core.RecordDefinition<TaskStatusNotification> = /* @__PURE__ */ record(
+export const TaskStatusNotification: core.RecordDefinition<TaskStatusNotification> = /* @__PURE__ */ interpretedRecord(
   revision,
   "TaskStatusNotification",
-  readers.hydrateTaskStatusNotification,
   () =>
     object({
       jsonrpc: literal("2.0"),
       method: literal("notifications/tasks/status"),
       params: TaskStatusNotificationParams,
     }),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -4190,25 +4075,13 @@ export interface TaskStatusNotificationParams extends core.McpRecord<"2025-11-25
  * The whole task as it stands after a change.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#taskstatusnotificationparams
  */
-export const TaskStatusNotificationParams: core.RecordDefinition<TaskStatusNotificationParams> = /* @__PURE__ */ record(
-  revision,
-  "TaskStatusNotificationParams",
-  readers.hydrateTaskStatusNotificationParams,
-  () =>
+export const TaskStatusNotificationParams: core.RecordDefinition<TaskStatusNotificationParams> =
+  /* @__PURE__ */ interpretedRecord(revision, "TaskStatusNotificationParams", () =>
     object(
       { createdAt: string, lastUpdatedAt: string, status: TaskStatus, taskId: string, ttl: union(number(), nullValue) },
       { _meta: object(), pollInterval: number(), statusMessage: string },
     ),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
-);
+  );
 
 /**
  * A content block of plain text.

@@ -19,25 +19,6 @@ import {
 } from "@mcp-schema/core/codegen";
 import * as records from "./definitions.js";
 
-export function hydrateGetTaskPayloadResult(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.GetTaskPayloadResult as unknown as Builder)(input, pass);
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
 export function hydrateNotificationParams(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
   const out = pass.build && new (records.NotificationParams as unknown as Builder)(input, pass);
@@ -182,13 +163,13 @@ export function hydrateClientRequest(input: unknown, room: number, pass: Pass): 
     case "tools/call":
       return hydrateCallToolRequest(input, room, pass);
     case "tasks/get":
-      return hydrateGetTaskRequest(input, room, pass);
+      return shapeOf(records.GetTaskRequest).read(input, room, pass);
     case "tasks/result":
-      return hydrateGetTaskPayloadRequest(input, room, pass);
+      return shapeOf(records.GetTaskPayloadRequest).read(input, room, pass);
     case "tasks/cancel":
-      return hydrateCancelTaskRequest(input, room, pass);
+      return shapeOf(records.CancelTaskRequest).read(input, room, pass);
     case "tasks/list":
-      return hydrateListTasksRequest(input, room, pass);
+      return shapeOf(records.ListTasksRequest).read(input, room, pass);
     case "logging/setLevel":
       return hydrateSetLevelRequest(input, room, pass);
     case "completion/complete":
@@ -312,13 +293,13 @@ export function hydrateServerRequest(input: unknown, room: number, pass: Pass): 
     case "ping":
       return hydratePingRequest(input, room, pass);
     case "tasks/get":
-      return hydrateGetTaskRequest(input, room, pass);
+      return shapeOf(records.GetTaskRequest).read(input, room, pass);
     case "tasks/result":
-      return hydrateGetTaskPayloadRequest(input, room, pass);
+      return shapeOf(records.GetTaskPayloadRequest).read(input, room, pass);
     case "tasks/cancel":
-      return hydrateCancelTaskRequest(input, room, pass);
+      return shapeOf(records.CancelTaskRequest).read(input, room, pass);
     case "tasks/list":
-      return hydrateListTasksRequest(input, room, pass);
+      return shapeOf(records.ListTasksRequest).read(input, room, pass);
     case "sampling/createMessage":
       return shapeOf(records.CreateMessageRequest).read(input, room, pass);
     case "roots/list":
@@ -327,25 +308,6 @@ export function hydrateServerRequest(input: unknown, room: number, pass: Pass): 
       return shapeOf(records.ElicitRequest).read(input, room, pass);
   }
   return;
-}
-
-function hydrateElicitationCompleteNotification_Params(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    const value = input[key];
-    switch (key) {
-      case "elicitationId":
-        if (!(typeof value === "string")) return;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
 function hydrateURLElicitationRequiredError_Error_Refinement_Data(input: unknown, room: number, pass: Pass): unknown {
@@ -635,11 +597,11 @@ export function hydrateServerNotification(input: unknown, room: number, pass: Pa
     case "notifications/tools/list_changed":
       return hydrateToolListChangedNotification(input, room, pass);
     case "notifications/tasks/status":
-      return hydrateTaskStatusNotification(input, room, pass);
+      return shapeOf(records.TaskStatusNotification).read(input, room, pass);
     case "notifications/message":
       return hydrateLoggingMessageNotification(input, room, pass);
     case "notifications/elicitation/complete":
-      return hydrateElicitationCompleteNotification(input, room, pass);
+      return shapeOf(records.ElicitationCompleteNotification).read(input, room, pass);
   }
   return;
 }
@@ -653,9 +615,9 @@ export function hydrateClientNotification(input: unknown, room: number, pass: Pa
     case "notifications/progress":
       return hydrateProgressNotification(input, room, pass);
     case "notifications/tasks/status":
-      return hydrateTaskStatusNotification(input, room, pass);
+      return shapeOf(records.TaskStatusNotification).read(input, room, pass);
     case "notifications/roots/list_changed":
-      return hydrateRootsListChangedNotification(input, room, pass);
+      return shapeOf(records.RootsListChangedNotification).read(input, room, pass);
   }
   return;
 }
@@ -680,37 +642,6 @@ export function hydrateCancelledNotification(input: unknown, room: number, pass:
         break;
       case "params":
         value = hydrateCancelledNotificationParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateElicitationCompleteNotification(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ElicitationCompleteNotification as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "notifications/elicitation/complete")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydrateElicitationCompleteNotification_Params(value, room, pass);
         if (value === undefined) return;
         if (out) out[key] = value;
         missing--;
@@ -935,67 +866,6 @@ export function hydrateResourceUpdatedNotification(input: unknown, room: number,
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-export function hydrateRootsListChangedNotification(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.RootsListChangedNotification as unknown as Builder)(input, pass);
-  let missing = 2;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "notifications/roots/list_changed")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydrateNotificationParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateTaskStatusNotification(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.TaskStatusNotification as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "notifications/tasks/status")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydrateTaskStatusNotificationParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
 export function hydrateToolListChangedNotification(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
   const out = pass.build && new (records.ToolListChangedNotification as unknown as Builder)(input, pass);
@@ -1051,42 +921,6 @@ export function hydrateCallToolRequest(input: unknown, room: number, pass: Pass)
         break;
       case "params":
         value = hydrateCallToolRequestParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateCancelTaskRequest(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.CancelTaskRequest as unknown as Builder)(input, pass);
-  let missing = 4;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "tasks/cancel")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydrateCancelTaskRequest_Params(value, room, pass);
         if (value === undefined) return;
         if (out) out[key] = value;
         missing--;
@@ -1159,78 +993,6 @@ export function hydrateGetPromptRequest(input: unknown, room: number, pass: Pass
         break;
       case "params":
         value = hydrateGetPromptRequestParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateGetTaskPayloadRequest(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.GetTaskPayloadRequest as unknown as Builder)(input, pass);
-  let missing = 4;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "tasks/result")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydrateCancelTaskRequest_Params(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateGetTaskRequest(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.GetTaskRequest as unknown as Builder)(input, pass);
-  let missing = 4;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "tasks/get")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydrateCancelTaskRequest_Params(value, room, pass);
         if (value === undefined) return;
         if (out) out[key] = value;
         missing--;
@@ -1403,41 +1165,6 @@ export function hydrateListResourcesRequest(input: unknown, room: number, pass: 
         break;
       case "method":
         if (!(value === "resources/list")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "params":
-        value = hydratePaginatedRequestParams(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateListTasksRequest(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ListTasksRequest as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "id":
-        if (!(typeof value === "string" || Number.isSafeInteger(value))) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "jsonrpc":
-        if (!(value === "2.0")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "method":
-        if (!(value === "tasks/list")) return;
         if (out) out[key] = value;
         missing--;
         break;
@@ -2221,25 +1948,6 @@ export function hydrateCallToolRequestParams(input: unknown, room: number, pass:
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-function hydrateCancelTaskRequest_Params(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    const value = input[key];
-    switch (key) {
-      case "taskId":
-        if (!(typeof value === "string")) return;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
 export function hydrateToolExecution(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
   const out = pass.build && new (records.ToolExecution as unknown as Builder)(input, pass);
@@ -2256,36 +1964,6 @@ export function hydrateToolExecution(input: unknown, room: number, pass: Pass): 
     }
   }
   return out ? Object.freeze(out) : input;
-}
-
-export function hydrateListTasksResult(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ListTasksResult as unknown as Builder)(input, pass);
-  let missing = 1;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "nextCursor":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "tasks":
-        value = readList(value, room, pass, hydrateTask);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
 export function hydrateClientCapabilities(input: unknown, room: number, pass: Pass): unknown {
@@ -2727,192 +2405,6 @@ export function hydrateTask(input: unknown, room: number, pass: Pass): unknown {
     if (!owns(input, key)) continue;
     const value = input[key];
     switch (key) {
-      case "createdAt":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "lastUpdatedAt":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "pollInterval":
-        if (!(readNumber(value, room, pass) !== undefined)) return;
-        if (out) out[key] = value;
-        break;
-      case "status":
-        if (
-          !(
-            value === "cancelled" ||
-            value === "completed" ||
-            value === "failed" ||
-            value === "input_required" ||
-            value === "working"
-          )
-        )
-          return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "statusMessage":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "taskId":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "ttl":
-        if (!(readNumber(value, room, pass) !== undefined || value === null)) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateCancelTaskResult(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.CancelTaskResult as unknown as Builder)(input, pass);
-  let missing = 5;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "createdAt":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "lastUpdatedAt":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "pollInterval":
-        if (!(readNumber(value, room, pass) !== undefined)) return;
-        if (out) out[key] = value;
-        break;
-      case "status":
-        if (
-          !(
-            value === "cancelled" ||
-            value === "completed" ||
-            value === "failed" ||
-            value === "input_required" ||
-            value === "working"
-          )
-        )
-          return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "statusMessage":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "taskId":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "ttl":
-        if (!(readNumber(value, room, pass) !== undefined || value === null)) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateGetTaskResult(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.GetTaskResult as unknown as Builder)(input, pass);
-  let missing = 5;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "createdAt":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "lastUpdatedAt":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "pollInterval":
-        if (!(readNumber(value, room, pass) !== undefined)) return;
-        if (out) out[key] = value;
-        break;
-      case "status":
-        if (
-          !(
-            value === "cancelled" ||
-            value === "completed" ||
-            value === "failed" ||
-            value === "input_required" ||
-            value === "working"
-          )
-        )
-          return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "statusMessage":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "taskId":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "ttl":
-        if (!(readNumber(value, room, pass) !== undefined || value === null)) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateTaskStatusNotificationParams(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.TaskStatusNotificationParams as unknown as Builder)(input, pass);
-  let missing = 5;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
       case "createdAt":
         if (!(typeof value === "string")) return;
         if (out) out[key] = value;

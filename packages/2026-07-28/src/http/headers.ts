@@ -1,5 +1,5 @@
-import { McpSchemaError, MessageError, quote, ValidationError } from "@mcp-schema/core";
-import { detailsOf, guarded, isObject, pointerTo } from "@mcp-schema/core/codegen";
+import { MessageError, quote, ValidationError } from "@mcp-schema/core";
+import { detailsOf, guarded, invalidArgument, isObject, pointerTo } from "@mcp-schema/core/codegen";
 import { revision } from "../index.js";
 import { headerParameters, type ToolLike } from "./parameters.js";
 import { HEADER_MISMATCH } from "./status.js";
@@ -34,7 +34,7 @@ const NAME_FIELDS: ReadonlyMap<unknown, string> = new Map([
 ]);
 
 function mirrorsOf(message: MessageLike, tool: ToolLike | undefined): Mirror[] {
-  if (!isObject(message)) throw new McpSchemaError("invalid_argument", "expected a decoded or parsed message");
+  if (!isObject(message)) throw invalidArgument("expected a decoded or parsed message");
   const mirror = (header: string, encodable: boolean, path: readonly string[], fallback?: string): Mirror => {
     const found = path.reduce<unknown>(
       (node, key) => (isObject(node) && Object.hasOwn(node, key) ? node[key] : null),
@@ -120,7 +120,8 @@ function faultOf({ header, value, encodable }: Mirror, sent: string | undefined)
 
 /** Reads a plain object as `Headers` would: any letter case, outer blanks dropped, repeats joined. */
 function headerReader(headers: HeaderSource): (name: string) => string | undefined {
-  if (typeof headers.get === "function") return (name) => (headers as Headers).get(name) ?? undefined;
+  if (!isObject(headers)) throw invalidArgument("expected a Headers or a plain object of headers");
+  if (typeof headers.get === "function") return (name) => (headers as unknown as Headers).get(name) ?? undefined;
   const byName = new Map<string, string>();
   for (const [name, values] of Object.entries(headers)) {
     for (const value of [values ?? []].flat()) {

@@ -1,4 +1,4 @@
-import { isObject } from "@mcp-schema/core/codegen";
+import { invalidArgument, isObject } from "@mcp-schema/core/codegen";
 
 export const HEADER_MISMATCH = -32020;
 
@@ -14,6 +14,7 @@ const STATUSES: Readonly<Record<number, number>> = {
 
 /** The HTTP status that must carry an error response; 200 where the specification names none. */
 export function httpStatus(response: { readonly error: { readonly code: number; readonly data?: unknown } }): number {
+  if (!isObject(response?.error)) throw invalidArgument("httpStatus takes an error response");
   const { code, data } = response.error;
   return code === INVALID_PARAMS && concernsMeta(data) ? 400 : (STATUSES[code] ?? 200);
 }

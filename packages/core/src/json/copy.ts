@@ -55,6 +55,7 @@ export function snapshot(root: unknown, maxDepth: number): unknown {
     for (const key of Object.keys(object)) {
       const value = object[key];
       if (value !== undefined) define(result, key, copy(value, key, repeated));
+      else if (repeated) repeats++;
     }
     return result;
   }

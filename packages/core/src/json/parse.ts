@@ -1,7 +1,7 @@
 import { JsonError } from "../errors.js";
 import type { Limits } from "../options.js";
 import { printable } from "../text.js";
-import { scan } from "./scan.js";
+import { checkDepth, scan } from "./scan.js";
 
 export type JsonInput = string | Uint8Array;
 
@@ -31,13 +31,16 @@ function isLarger(input: JsonInput, maxBytes: number): boolean {
   return input.length * 3 > maxBytes && (input.length > maxBytes || new TextEncoder().encode(input).length > maxBytes);
 }
 
-export function parseText(text: string, { duplicateKeys }: Limits): unknown {
-  let parsed: unknown;
+export function parseText(text: string, maxDepth: number): unknown {
+  // Readers check depth for free, but only after parsing, and tens of megabytes of brackets would exhaust the heap first.
+  if (text.length > 4e6) checkDepth(text, maxDepth);
   try {
-    parsed = JSON.parse(text);
+    return JSON.parse(text);
   } catch (error) {
     throw new JsonError("syntax", `not JSON: ${printable((error as Error).message, 120)}`);
   }
+}
+
+export function checkDuplicates(text: string, parsed: unknown, { duplicateKeys }: Limits): void {
   if (duplicateKeys === "reject") scan(text, parsed, true);
-  return parsed;
 }

@@ -2,7 +2,7 @@ import { limitsOf, type ParseOptions } from "../options.js";
 import { guarded } from "../outcome.js";
 import { checkParsed } from "../read.js";
 import { snapshot } from "./copy.js";
-import { type JsonInput, parseText, textOf } from "./parse.js";
+import { checkDuplicates, type JsonInput, parseText, textOf } from "./parse.js";
 import { scan } from "./scan.js";
 import type { MutableJsonValue } from "./value.js";
 
@@ -11,7 +11,8 @@ export function parseJson(input: JsonInput, options?: ParseOptions): MutableJson
   return guarded(() => {
     const limits = limitsOf(options);
     const text = textOf(input, limits);
-    const parsed = parseText(text, limits);
+    const parsed = parseText(text, limits.maxDepth);
+    checkDuplicates(text, parsed, limits);
     if (checkParsed(parsed, limits.maxDepth).unsafe) scan(text, parsed, false);
     return parsed as MutableJsonValue;
   });

@@ -1,4 +1,5 @@
 import { JsonError } from "../errors.js";
+import { tooDeep } from "../options.js";
 import { locate, pointerTo } from "../text.js";
 import { digitsIn, isUnsafe, setDigits } from "./digits.js";
 import { type Container, isContainer } from "./value.js";
@@ -54,6 +55,16 @@ export function scan(text: string, parsed: unknown, rejectDuplicates: boolean): 
   }
 }
 
+/** Refuses text, JSON or not, that opens too many containers. */
+export function checkDepth(text: string, maxDepth: number): void {
+  for (let index = 0, depth = 0; index < text.length; index++) {
+    const char = text[index];
+    if (char === '"') index = endOfString(text, index) - 1;
+    else if (char === "]" || char === "}") depth--;
+    else if ((char === "[" || char === "{") && ++depth > maxDepth) tooDeep();
+  }
+}
+
 function endOfString(text: string, start: number): number {
   let end = start;
   let backslashes: number;
@@ -61,5 +72,5 @@ function endOfString(text: string, start: number): number {
     end = text.indexOf('"', end + 1);
     for (backslashes = 0; text[end - 1 - backslashes] === "\\"; ) backslashes++;
   } while (backslashes % 2);
-  return end + 1;
+  return end + 1 || text.length;
 }

@@ -3,7 +3,7 @@ import { guarded } from "../outcome.js";
 import { sourceOf } from "../record.js";
 import { snapshot } from "./copy.js";
 import { digitsIn, isUnsafe } from "./digits.js";
-import { type Container, isContainer } from "./value.js";
+import { type Container, isContainer, owns } from "./value.js";
 
 /**
  * JSON text of a record, or of any JSON value with records inside. Unlike `JSON.stringify`, it writes big integers with
@@ -21,7 +21,8 @@ function hasUnsafe(value: unknown): boolean {
   if (Array.isArray(value)) {
     for (let index = 0; index < value.length; index++) if (hasUnsafe(value[index])) return true;
   } else {
-    for (const key in value) if (typeof value[key] !== "string" && hasUnsafe(value[key])) return true;
+    for (const key in value)
+      if (typeof value[key] !== "string" && owns(value, key) && hasUnsafe(value[key])) return true;
   }
   return false;
 }

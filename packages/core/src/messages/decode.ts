@@ -1,7 +1,7 @@
 import { JsonError, type McpSchemaError, MessageError, UnsupportedRevisionError, ValidationError } from "../errors.js";
 import { hydrate, tryHydrate } from "../hydrate.js";
 import { snapshot } from "../json/copy.js";
-import { isJsonInput, parseText, textOf } from "../json/parse.js";
+import { checkDuplicates, isJsonInput, parseText, textOf } from "../json/parse.js";
 import type { Container } from "../json/value.js";
 import { invalidArgument, limitsOf } from "../options.js";
 import { asOwnError, safely } from "../outcome.js";
@@ -61,7 +61,8 @@ function decode(protocol: Protocol, input: unknown, options: MessageOptions): un
   try {
     if (isJsonInput(input)) {
       decoding.text = textOf(input, limits);
-      decoding.message = parseText(decoding.text, limits);
+      decoding.message = parseText(decoding.text, maxDepth);
+      checkDuplicates(decoding.text, decoding.message, limits);
     } else decoding.message = snapshot(input, maxDepth);
     decoding.rpcCode = INVALID_REQUEST;
     message = checkEnvelope(protocol, decoding.message);

@@ -28,6 +28,9 @@ export function checkEnvelope(protocol: Protocol, message: unknown): Container {
   }
   const { id, method, result } = message;
   const isSound = message.jsonrpc === "2.0" && (id === undefined || isId(id));
+  if (result !== undefined && message.error !== undefined) {
+    throw fault(protocol, "/error", "wrong_value", "a message has result or error, not both");
+  }
   if (!isResponse(message)) {
     if (isSound && typeof method === "string") return message;
     // Faulty params are not the envelope's fault.
@@ -35,8 +38,6 @@ export function checkEnvelope(protocol: Protocol, message: unknown): Container {
   }
   if (method !== undefined) throw fault(protocol, "/method", "wrong_type", "a response has no method");
   if (result === undefined) return message;
-  if (message.error !== undefined)
-    throw fault(protocol, "/error", "wrong_value", "a response has result or error, not both");
   if (isSound && id !== undefined && isObject(result)) return message;
   throw faultsAs(protocol.resultResponse, message);
 }

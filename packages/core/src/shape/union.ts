@@ -1,5 +1,6 @@
 import { type Container, isObject } from "../json/value.js";
-import type { Pass } from "../read.js";
+import { UNLIMITED } from "../options.js";
+import { newPass, type Pass } from "../read.js";
 import { explain, explainAt, kindOf, MAX_ISSUES, mismatch, newReport, type Report } from "./explain.js";
 import {
   literal,
@@ -17,12 +18,21 @@ export function union(...sources: ShapeSource[]): UnionShape {
     kind: "union",
     members: sources.map(toShape),
     explain(value, report) {
+      // A reader is far quicker than a diagnosis, and most items of a faulty list are sound.
+      if (shape.members.some((member) => member.kind === "named" && accepts(member, value))) {
+        report.recognised++;
+        return;
+      }
       const { outcome } = diagnose(shape, value, report);
       report.issues.push(...outcome.issues.slice(0, MAX_ISSUES - report.issues.length));
       report.recognised += outcome.recognised;
     },
   };
   return shape;
+}
+
+function accepts({ read }: NamedShape, value: unknown): boolean {
+  return read(value, UNLIMITED, newPass(undefined, UNLIMITED)) !== undefined;
 }
 
 /** Reads the valid member that declares most of the keys present; the first, where several do. */

@@ -1,7 +1,7 @@
 import { type Model, type Type, targetOf } from "../model.js";
 
-/** These wait for a person or a language model, so their decoding time does not matter. */
-const SLOW_METHODS = /^(sampling|elicitation|roots)\//;
+/** These wait for a person, a language model or a long task, so their decoding time does not matter. */
+const SLOW_METHODS = /\b(sampling|elicitation|roots|tasks)\//;
 
 /**
  * The records that get no generated reader, to keep a revision within its size budget: those that only a slow method
