@@ -30,7 +30,7 @@ export function decodeHeaderValue(header: string): string | undefined {
     const binary = atob(base64);
     // atob forgives spaces and missing padding, which a proxy in front might read differently.
     if (btoa(binary) !== base64 || header.length < PREFIX.length + SUFFIX.length) return undefined;
-    const bytes = Uint8Array.from(binary, (char) => char.charCodeAt(0));
+    const bytes = new Uint8Array(binary.length).map((_, index) => binary.charCodeAt(index));
     return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
   } catch {
     return undefined;
