@@ -7,7 +7,7 @@ import { Differential } from "../src/differential.js";
 // Each round has its own seed, so a longer run repeats the short one and goes on from there.
 const rounds = Number(process.env.MCP_SCHEMA_ROUNDS ?? 1);
 
-describe.skipIf(!hasData).each(REVISIONS)("%s against Ajv", (revision) => {
+describe.skipIf(!hasData).each(REVISIONS)("%s against Ajv", { timeout: rounds * 120_000 }, (revision) => {
   const { definitionNames } = forVersion(revision);
   let differential: Differential;
 
