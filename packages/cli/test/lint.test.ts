@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { createLinter } from "@mcp-schema/lint";
 import { describe, expect, test } from "vitest";
 import { Conversation } from "../src/traffic/conversation.js";
-import { RecentEntries } from "../src/traffic/recent.js";
 import {
   client,
   handshake,
@@ -14,6 +13,8 @@ import {
   report,
   request,
   response,
+  run,
+  save,
   server,
   tool,
 } from "./helpers.js";
@@ -71,6 +72,16 @@ test("faulty lines are named, and later findings keep their lines", () => {
   expect(report(["lint"], input).found).toEqual(found);
 });
 
+test("the answer to an unreadable request is no second fault, but stray text excuses nothing", () => {
+  const answer = jsonl(server(response(1, { tools: [] })));
+  const cut = JSON.stringify(client(request(1, "tools/list"))).slice(0, -2);
+  expect(report(["lint"], `${jsonl(...handshake())}${cut}\n${answer}`).found).toEqual(["4 json"]);
+  expect(report(["lint"], `${jsonl(...handshake())}oops\n${answer}`).found).toEqual([
+    "4 json",
+    "5 response-id-matches-request /id",
+  ]);
+});
+
 test("null stands for an absent field of a transcript line", () => {
   const lines = listing().map((line) => ({ ...line, headers: null, status: null, inResponseTo: null }));
   expect(report(["lint"], jsonl(...lines))).toMatchObject({ status: 0, found: [] });
@@ -104,14 +115,14 @@ test("--from names the sender of every bare message", () => {
   expect(found).toEqual(["1 method-direction /method"]);
 });
 
-test("an entry that is too old to keep still has its line", () => {
-  const recent = new RecentEntries();
-  const text = "x".repeat(2 ** 20);
-  for (let index = 0; index < 40; index++) recent.add({ source: { text, line: index * 2 + 1 }, message: null });
-  expect([recent.at(1).source, recent.at(35).source]).toEqual([
-    { text: "", line: 3 },
-    { text, line: 71 },
-  ]);
+test("a finding that only the end of a long transcript reveals keeps its place", () => {
+  const filler = client(notification("com.example/filler", { text: "x".repeat(2 ** 20) }));
+  const input = jsonl(...handshake(), server(response(99, {})), ...Array(24).fill(filler));
+  const finding = { line: 4, rule: "response-id-matches-request", pointer: "/id" };
+  const { findings } = JSON.parse(run(["lint", "--format", "json", save("long.jsonl", input)]).stdout);
+  expect(findings).toMatchObject([{ ...finding, column: input.split("\n")[3].indexOf("99") + 1, from: "server" }]);
+  // A pipe cannot be read again.
+  expect(report(["lint"], input).findings).toMatchObject([{ ...finding, column: 1 }]);
 });
 
 const data = process.env.MCP_SCHEMA_DATA;

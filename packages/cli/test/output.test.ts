@@ -13,11 +13,11 @@ test("a finding reads like a compiler's", () => {
   const file = save("tool.json", JSON.stringify({ ...tool("a"), annotations: { readOnlyHint: "yes" } }, null, 2));
   const { status, stdout } = run([...AS_TOOL, file]);
   expect(stdout.split("\n")).toEqual([
-    expect.stringMatching(/^tool\.json:7:21: error: .*boolean/),
+    expect.stringMatching(/^tool\.json:7:21: error: \/annotations\/readOnlyHint: .*boolean/),
     ' 7 |     "readOnlyHint": "yes"',
     "   |                     ^^^^^",
-    "   = at /annotations/readOnlyHint",
-    `   = schema (must) https://modelcontextprotocol.io/specification/${NEW}/schema#tool`,
+    "   = schema (must)",
+    `   = https://modelcontextprotocol.io/specification/${NEW}/schema#tool`,
     "",
     "1 error in 1 value",
     "",

@@ -34,7 +34,7 @@ test("the official client talks to server-everything through it", async () => {
     expect((await client.callTool({ name: "get-tiny-image", arguments: {} })).content).toContainEqual(
       expect.objectContaining({ type: "image" }),
     );
-    // Closing gives the tap only seconds, which a busy machine may need for the checks.
+    // The client kills what has not ended seconds after closing, so let the checks catch up first.
     await vi.waitFor(() => expect(read("real.jsonl")).toContain("image/png"), { timeout: 60_000 });
   } finally {
     await client.close();

@@ -1,4 +1,5 @@
 import { forVersion, type McpSchemaError, MessageError, type Revision, ValidationError } from "@mcp-schema/all";
+import type { Method } from "@mcp-schema/core";
 import { unknownName } from "../names.js";
 import type { FormatName } from "../output/format.js";
 import { counted } from "../output/text.js";
@@ -37,7 +38,7 @@ function checkValues(revision: Revision, type: string, listener: Listener): Chec
   const names: readonly string[] = schema.definitionNames;
   if (!names.includes(type)) throw unknownName(`${revision} has no definition`, type, names);
   const definition = schema.definition(type);
-  const link = specificationLink(revision, `schema#${type.toLowerCase()}`);
+  const link = definitionLink(revision, type);
   return {
     push(entry) {
       const outcome = definition.safeFromJson(entry.source.text);
@@ -50,36 +51,43 @@ function checkValues(revision: Revision, type: string, listener: Listener): Chec
 function checkMessages(revision: Revision, { from: stated, extensions }: ValidateOptions, listener: Listener): Check {
   const schema = forVersion(revision);
   const conversation = new Conversation(revision);
-  const link = specificationLink(revision, "schema");
+  const methods = new Map<unknown, Method>(schema.methods.map((each) => [each.method, each]));
   let unasked = 0;
   return {
     push(entry) {
       const { from, answers } = conversation.push(entry, stated);
       const request = answers ?? entry.envelope?.inResponseTo;
-      const method = typeof request === "string" ? request : request?.method;
-      // A method that the revision lacks is reported once, at the request.
-      const isKnown = schema.methods.some((each) => each.method === method && each.kind !== "notification");
-      if (!request && dig(entry.message, "result") !== undefined) unasked++;
+      // A method that the revision lacks has no result to hold a response to; it is reported at the request.
+      const result = methods.get(typeof request === "string" ? request : request?.method)?.results[0];
+      const isResult = dig(entry.message, "result") !== undefined;
+      if (isResult && !request) unasked++;
 
       // The decoder would take a string for JSON text.
       const input = typeof entry.message === "string" ? JSON.stringify(entry.message) : entry.message;
-      const requestFor = (): typeof request => (isKnown ? request : undefined);
+      const requestFor = (): typeof request => result && request;
       const outcomes = (from ? [from] : SIDES).map((side) =>
         schema.safeDecodeMessage(input, { from: side, requestFor, extensions }),
       );
       const [first] = outcomes;
       if (first && !first.ok && outcomes.every((outcome) => !outcome.ok)) {
-        listener.problems(problemsOf(first.error, entry, link));
+        const definition = methods.get(dig(entry.message, "method"))?.definition ?? (isResult ? result : undefined);
+        listener.problems(
+          problemsOf(first.error, entry, definitionLink(revision, definition?.name ?? "JSONRPCMessage")),
+        );
       }
     },
     end() {
       if (unasked === 0) return;
       listener.note(
-        `${counted(unasked, "result")} had no request before it, so only what all results share was checked; ` +
-          "add the request, or check the result itself with --type",
+        `no request was seen for ${counted(unasked, "result")}, so only the fields common to all results were checked; ` +
+          "add the requests, or check each result on its own with --type",
       );
     },
   };
+}
+
+function definitionLink(revision: Revision, name: string): string {
+  return specificationLink(revision, `schema#${name.toLowerCase()}`);
 }
 
 function problemsOf(error: McpSchemaError, entry: Entry, link: string): Problem[] {

@@ -1,4 +1,4 @@
-import { open } from "node:fs/promises";
+import { open, stat } from "node:fs/promises";
 import { reasonOf, UsageError } from "../errors.js";
 import { LineSplitter } from "./lines.js";
 import { type Piece, ValueReader } from "./values.js";
@@ -24,6 +24,10 @@ export async function* readFile(path: string): AsyncGenerator<Batch> {
   }
   const lastLine = [...splitter.end()].flatMap((line) => [...reader.push(line)]);
   yield { pieces: [...lastLine, ...reader.end()], fraction: 1 };
+}
+
+export async function canReadAgain(path: string): Promise<boolean> {
+  return path !== STDIN && (await stat(path).catch(() => undefined))?.isFile() === true;
 }
 
 async function* chunksOf(path: string): AsyncGenerator<{ chunk: Buffer; fraction: number | undefined }> {

@@ -28,13 +28,14 @@ export class TextFormat implements Format {
     const number = ` ${place.line} `;
     const margin = " ".repeat(number.length);
     const { text, carets } = excerpt(place, Math.max(this.#width - margin.length - 2, MIN_EXCERPT_WIDTH));
-    const where = [pointer && `at ${safe(pointer)}`, from && `from the ${from}`].filter(Boolean).join(", ");
+    const position = bold(`${printable(file)}:${place.line}:${place.column}:`);
+    const message = `${pointer ? `${safe(pointer)}: ` : ""}${safe(finding.message)}`;
     const lines = [
-      `${bold(`${printable(file)}:${place.line}:${place.column}:`)} ${bold(paint(`${label}:`))} ${safe(finding.message)}`,
-      `${dim(`${number}|`)} ${text}`,
-      `${dim(`${margin}|`)} ${paint(carets)}`,
-      where && `${dim(`${margin}=`)} ${where}`,
-      `${dim(`${margin}=`)} ${bold(rule)} (${level})${link ? ` ${cyan(link)}` : ""}`,
+      `${position} ${bold(paint(`${label}:`))} ${message}`,
+      text && `${dim(`${number}|`)} ${text}`,
+      text && `${dim(`${margin}|`)} ${paint(carets)}`,
+      `${dim(`${margin}=`)} ${bold(rule)} (${level}${from ? `, from the ${from}` : ""})`,
+      link && `${dim(`${margin}=`)} ${cyan(link)}`,
     ];
     return `${lines.filter(Boolean).join("\n")}\n\n`;
   }

@@ -68,7 +68,11 @@ class Inspector {
 
   #read(from: Side, lines: Iterable<Line>): void {
     const entries: Entry[] = [];
-    for (const line of lines) if (!isBlank(line)) entries.push(entryOf(from, line, ++this.#outcome.checked));
+    for (const line of lines) {
+      if (line.fault === "too_large")
+        this.#remark("note", `a line from the ${from} passed unrecorded and unchecked: ${TOO_LARGE}`);
+      else if (!isBlank(line)) entries.push(entryOf(from, line, ++this.#outcome.checked));
+    }
     this.#recorder?.write(entries.map((entry) => entry.source.text));
     for (const entry of entries) {
       // Stray output often keeps the handshake from ever finishing, so it does not wait for a revision.
@@ -85,7 +89,7 @@ class Inspector {
       step();
     } catch (error) {
       this.#outcome.failure = reasonOf(error);
-      this.#remark("error", `${this.#outcome.failure}; the traffic goes on unchecked`);
+      this.#remark("error", `${this.#outcome.failure}; the traffic passes unchecked`);
     }
   }
 
@@ -104,7 +108,7 @@ class Inspector {
 /** The transcript line for a line of traffic. JSON goes in as it was written, so that no digit or key is lost. */
 function entryOf(from: Side, line: Line, number: number): Entry {
   const piece = readLines([line]);
-  const message = piece.fault ? (line.fault === "too_large" ? `(${TOO_LARGE}) ${line.text}` : line.text) : piece.value;
+  const message = piece.fault ? line.text : piece.value;
   const text = `{"from":"${from}","message":${piece.fault ? JSON.stringify(message) : line.text}}`;
   return { source: { text, line: number }, message, envelope: { from, message } };
 }

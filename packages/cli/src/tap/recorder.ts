@@ -31,6 +31,6 @@ export class Recorder {
 
   #fail(error: unknown): void {
     this.#descriptor = undefined;
-    this.#tell(`cannot write ${this.#path}: ${reasonOf(error)}; the traffic goes on unrecorded`);
+    this.#tell(`cannot write ${this.#path}: ${reasonOf(error)}; the traffic passes unrecorded`);
   }
 }

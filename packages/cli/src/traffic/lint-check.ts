@@ -1,5 +1,5 @@
 import type { Revision } from "@mcp-schema/all";
-import { createLinter, type Finding, type Linter, rules } from "@mcp-schema/lint";
+import { createLinter, type Finding, type Linter, rules, type TranscriptLine } from "@mcp-schema/lint";
 import { counted } from "../output/text.js";
 import type { Listener, Problem } from "../problem.js";
 import { Conversation } from "./conversation.js";
@@ -48,6 +48,12 @@ export class LintCheck implements Check {
     } else {
       this.#checkAlone(entry, answers?.method);
     }
+  }
+
+  /** A line with no sender tells the linter that it has not seen everything. The fault itself is already reported. */
+  gap(): void {
+    this.#recent.add({ source: { text: "", line: 0 }, message: undefined });
+    this.#linter.push({ message: {} } as TranscriptLine);
   }
 
   end(): void {

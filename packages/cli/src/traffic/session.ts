@@ -6,6 +6,8 @@ import { type Declaration, revisionOf, VersionFinder } from "./revision.js";
 /** Checks the entries of one input against one revision. */
 export interface Check {
   push(entry: Entry): void;
+  /** Before the next entry stood a message that could not be read. */
+  gap?(): void;
   end(): void;
 }
 
@@ -14,6 +16,8 @@ export type StartCheck = (revision: Revision, listener: Listener) => Check;
 /** How far to read for a declared version before giving up. */
 const MAX_HELD_ENTRIES = 10_000;
 const MAX_HELD_CHARACTERS = 64 * 2 ** 20;
+
+const LOOKS_LIKE_MESSAGE = /"(method|result|error)"/;
 
 /** Feeds one input to its check, holding entries back until the revision is known. Throws if it cannot be. */
 export class Session {
@@ -24,6 +28,7 @@ export class Session {
   #check: Check | undefined;
   #held: (Entry | Problem)[] = [];
   #heldCharacters = 0;
+  #hasGap = false;
 
   constructor(revision: Revision | undefined, start: StartCheck, listener: Listener) {
     this.revision = revision;
@@ -35,7 +40,10 @@ export class Session {
   push(item: Entry | Problem): void {
     if (isProblem(item) && this.#held.length === 0) {
       this.#listener.problems([item]);
+      this.#hasGap ||= LOOKS_LIKE_MESSAGE.test(item.source.text);
     } else if (this.#check) {
+      if (this.#hasGap) this.#check.gap?.();
+      this.#hasGap = false;
       this.#check.push(item as Entry);
     } else {
       this.#held.push(item);

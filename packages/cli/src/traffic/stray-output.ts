@@ -15,9 +15,8 @@ export function isStrayOutput(entry: Entry): boolean {
 export function strayOutputProblem(entry: Entry, revision: Revision | undefined): Problem {
   const from = entry.envelope?.from;
   const text = String(entry.message);
-  const cause = text.trimStart().startsWith("{") ? findFault(text)?.message : undefined;
   const stream = from === "server" ? "stdout" : "stdin";
-  const advice = cause ?? (from === "server" ? "logs belong on stderr" : undefined);
+  const advice = causeOf(text) ?? (from === "server" ? "logs belong on stderr" : undefined);
   return {
     rule: STRAY_OUTPUT_RULE,
     level: "must",
@@ -30,4 +29,10 @@ export function strayOutputProblem(entry: Entry, revision: Revision | undefined)
         : specificationLink("2026-07-28", "basic/transports/stdio"),
     ...within(entry, ""),
   };
+}
+
+/** What is wrong with a line that was meant to be a message. */
+function causeOf(text: string): string | undefined {
+  if (!text.trimStart().startsWith("{")) return undefined;
+  return text.includes("\ufffd") ? "its bytes are not UTF-8" : findFault(text)?.message;
 }
