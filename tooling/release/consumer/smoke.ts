@@ -1,0 +1,92 @@
+// Uses each library once, with nothing but the language and the web platform. A failed step throws.
+import * as v2025 from "@mcp-schema/2025-11-25";
+import * as v2026 from "@mcp-schema/2026-07-28";
+import { checkHeaders, headersFor } from "@mcp-schema/2026-07-28/http";
+import { forVersion, UnsupportedRevisionError } from "@mcp-schema/all";
+import { loadVersion } from "@mcp-schema/all/lazy";
+import { convertResult, repair } from "@mcp-schema/bridge";
+import { createLinter } from "@mcp-schema/lint";
+
+const META = {
+  "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+  "io.modelcontextprotocol/clientCapabilities": {},
+};
+
+const steps: Record<string, () => void | Promise<void>> = {
+  records() {
+    const text = '{"name":"é","inputSchema":{"type":"object","maximum":9223372036854775807},"__proto__":1}';
+    const tool = v2026.Tool.fromJson(new TextEncoder().encode(text));
+    same([tool instanceof v2026.Tool, Object.isFrozen(tool.inputSchema)], [true, true]);
+    same(v2026.stringify(tool), text);
+    same(tool.with({ title: "T" }).title, "T");
+  },
+  errors() {
+    const { error } = v2025.CallToolResult.safeFromValue({ content: [{ type: "image", data: "" }] });
+    same(error instanceof v2025.ValidationError && error.issues.map(({ pointer }) => pointer), ["/content/0/mimeType"]);
+  },
+  limits() {
+    const reasons = [new Uint8Array([0x22, 0xff, 0x22]), "{", `${'{"a":'.repeat(1e5)}1${"}".repeat(1e5)}`]
+      .map((input) => v2026.JSONObject.safeFromJson(input).error)
+      .map((error) => error instanceof v2026.JsonError && error.reason);
+    same(reasons, ["encoding", "syntax", "too_deep"]);
+  },
+  messages() {
+    const ping = '{"jsonrpc":"2.0","id":7,"method":"ping"}';
+    same(v2025.decodeMessage(ping, { from: "client" }) instanceof v2025.PingRequest, true);
+    const { error } = v2026.safeDecodeMessage(ping, { from: "client" });
+    same(error && v2026.toErrorResponse(error)?.error.code, -32601);
+  },
+  http() {
+    const request = v2026.CallToolRequest.create({ id: 1, params: { _meta: META, name: "é" } });
+    const headers = new Headers(headersFor(request));
+    same(headers.get("mcp-name"), "=?base64?w6k=?=");
+    checkHeaders(request, headers);
+  },
+  async umbrella() {
+    same(forVersion("2025-11-25").Tool === v2025.Tool, true);
+    same((await loadVersion("2026-07-28")).Tool === v2026.Tool, true);
+    same(await loadVersion("latest").catch((error) => error instanceof UnsupportedRevisionError), true);
+  },
+  bridge() {
+    const { value } = convertResult("tools/list", { tools: [] }, { from: "2025-11-25", to: "2026-07-28" });
+    same([value instanceof v2026.ListToolsResult, value.get("ttlMs")], [true, 0]);
+    same(repair(v2025.ListToolsResult, { tools: [], nextCursor: null }).value, { tools: [] });
+  },
+  lint() {
+    const linter = createLinter("2025-11-25");
+    const outputSchema = { type: "object", properties: { degrees: { type: "number" } } };
+    const tools = [{ name: "forecast", inputSchema: { type: "object" }, outputSchema }];
+    const result = { content: [{ type: "text", text: '{"degrees":"hot"}' }], structuredContent: { degrees: "hot" } };
+    const findings = [
+      linter.push({ from: "client", message: { jsonrpc: "2.0", id: 1, method: "tools/list" } }),
+      linter.push({ from: "server", message: { jsonrpc: "2.0", id: 1, result: { tools } } }),
+      linter.push({
+        from: "client",
+        message: { jsonrpc: "2.0", id: 2, method: "tools/call", params: { name: "forecast" } },
+      }),
+      linter.push({ from: "server", message: { jsonrpc: "2.0", id: 2, result } }),
+    ].flat();
+    same(
+      findings.filter(({ level }) => level === "must").map(({ pointer }) => pointer),
+      ["/result/structuredContent/degrees"],
+    );
+  },
+};
+
+function same(actual: unknown, expected: unknown): void {
+  const [got, wanted] = [JSON.stringify(actual), JSON.stringify(expected)];
+  if (got !== wanted) throw new Error(`expected ${wanted}, got ${got}`);
+}
+
+function evalState(): string {
+  try {
+    return new Function('return "allowed"')();
+  } catch {
+    return "forbidden";
+  }
+}
+
+export async function smoke(): Promise<string> {
+  for (const step of Object.values(steps)) await step();
+  return `smoke passed, eval ${evalState()}`;
+}

@@ -1,0 +1,34 @@
+// Compiled, never run. Each expected error shows that a type has not decayed to `any`.
+import * as v2025 from "@mcp-schema/2025-11-25";
+import { CallToolResult, decodeMessage, decodeResult, type Init, type Json, Tool } from "@mcp-schema/2026-07-28";
+import { forVersion } from "@mcp-schema/all";
+import { loadVersion } from "@mcp-schema/all/lazy";
+
+declare const text: string;
+
+const init: Init<Tool> = { name: "forecast", inputSchema: { type: "object" }, title: undefined };
+
+// A library that exports such values needs names for their inferred types in its own declarations.
+export const tool = Tool.create(init);
+export const outcome = Tool.safeFromJson(text);
+export const message = decodeMessage(text, { from: "client" });
+export const result = decodeResult("tools/call", JSON.parse(text));
+
+export const name: string | undefined = message.method === "tools/call" ? message.params.name : undefined;
+export const content = result instanceof CallToolResult ? result.content : undefined;
+export const copy: Json<Tool> = tool.toJSON();
+export const selected: Tool = forVersion("2026-07-28").Tool.fromJson(text);
+export const loaded: v2025.Tool = (await loadVersion("2025-11-25")).Tool.fromJson(text);
+
+// @ts-expect-error fields are readonly
+tool.name = "other";
+// @ts-expect-error inputSchema is required
+Tool.create({ name: "forecast" });
+// @ts-expect-error revisions do not mix
+export const mixed: v2025.Tool = tool;
+// @ts-expect-error the umbrella is typed by the identifier
+forVersion("2025-11-25").DiscoverRequest;
+// @ts-expect-error so is its lazy form
+(await loadVersion("2026-07-28")).PingRequest;
+// @ts-expect-error only a client sends tools/call
+v2025.decodeMessage(text, { from: "server" }).method === "tools/call";
