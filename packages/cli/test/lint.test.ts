@@ -117,12 +117,15 @@ test("--from names the sender of every bare message", () => {
 
 test("a finding that only the end of a long transcript reveals keeps its place", () => {
   const filler = client(notification("com.example/filler", { text: "x".repeat(2 ** 20) }));
-  const input = jsonl(...handshake(), server(response(99, {})), ...Array(24).fill(filler));
-  const finding = { line: 4, rule: "response-id-matches-request", pointer: "/id" };
-  const { findings } = JSON.parse(run(["lint", "--format", "json", save("long.jsonl", input)]).stdout);
-  expect(findings).toMatchObject([{ ...finding, column: input.split("\n")[3].indexOf("99") + 1, from: "server" }]);
+  // With no handshake, an unknown token is a fault only if nothing shows that the transcript began late.
+  const progress = server(notification("notifications/progress", { progressToken: 99, progress: 1 }));
+  const input = jsonl(client(request(1, "ping")), progress, ...Array(24).fill(filler));
+  const finding = { line: 2, pointer: "/params/progressToken" };
+  const lint = ["lint", "--revision", OLD];
+  const { findings } = JSON.parse(run([...lint, "--format", "json", save("long.jsonl", input)]).stdout);
+  expect(findings).toMatchObject([{ ...finding, column: input.split("\n")[1].indexOf("99") + 1, from: "server" }]);
   // A pipe cannot be read again.
-  expect(report(["lint"], input).findings).toMatchObject([{ ...finding, column: 1 }]);
+  expect(report(lint, input).findings).toMatchObject([{ ...finding, column: 1 }]);
 });
 
 const data = process.env.MCP_SCHEMA_DATA;
