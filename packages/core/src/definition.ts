@@ -45,7 +45,9 @@ export function record<T>(
     }
     return merge(absent, init);
   };
-  return Object.assign(adopt(holder, name), members(definition, fill)) as never;
+  Object.assign(adopt(holder, name), members(definition, fill));
+  // Those changes made the class a slow dictionary, which every `new` would look into. V8 undoes that for a base class.
+  return Object.getPrototypeOf(class extends holder {});
 }
 
 function constantOf(shape: Shape): unknown {

@@ -1,7 +1,7 @@
 // Reads a record by its shape. That is slower than a generated reader but adds nothing to a bundle, which suits
 // the records that are rare on a wire.
 import { record } from "./definition.js";
-import type { Container } from "./json/value.js";
+import { type Container, isObject } from "./json/value.js";
 import { type Builder, enter, type Pass, readAny, readList, readNumber, readUnknown } from "./read.js";
 import { admit } from "./record.js";
 import { kindOf } from "./shape/explain.js";
@@ -29,17 +29,17 @@ export function interpretedRecord<T>(
   return record(revision, name, read, describe, Holder, defaults);
 }
 
-function readFields({ fields, rest }: ObjectShape, input: unknown, room: number, pass: Pass, Class?: Builder): unknown {
+function readFields(shape: ObjectShape, input: unknown, room: number, pass: Pass, Class?: Builder): unknown {
   if (!enter(input, room--, pass)) return;
   const out = pass.build && (Class ? new Class(input, pass) : { ...input });
-  let missing = [...fields.values()].filter((field) => field.required).length;
+  let missing = shape.requiredCount;
   for (const key of Object.keys(input)) {
-    const field = fields.get(key);
+    const field = shape.fields.get(key);
     if (Class && !field) {
       if (!readUnknown(out, key, input[key], room, pass)) return;
       continue;
     }
-    const value = readShape(field?.shape ?? rest, input[key], room, pass);
+    const value = readShape(field?.shape ?? shape.rest, input[key], room, pass);
     if (value === undefined || --pass.budget < 0) return;
     if (out) out[key] = value;
     if (field?.required) missing--;
@@ -59,9 +59,9 @@ function readShape(shape: Shape, input: unknown, room: number, pass: Pass): unkn
       if (!Array.isArray(input) || input.length > (shape.maxItems ?? input.length)) return;
       return readList(input, room, pass, (item, left) => readShape(shape.item, item, left, pass));
     case "union": {
-      const members = membersOf(shape, input);
-      if (members.length > 1 && kindOf(input) === "object") return readBest(input, room, pass, members);
-      for (const member of members) {
+      const objects = isObject(input) ? membersOf(shape, input) : [];
+      if (objects.length > 1) return readBest(input, room, pass, objects);
+      for (const member of shape.members) {
         const value = readShape(member, input, room, pass);
         if (value !== undefined) return value;
       }

@@ -1,8 +1,9 @@
 // What generated readers are built from. A reader returns its hydrated value, or undefined for a value that it refuses.
 // It may freeze its input but never changes it, since a union's next member and the explanation read it again.
+// The hottest helpers spell out their type tests: each nested call uses up what V8 is willing to inline.
 import { JsonError } from "./errors.js";
 import { isUnsafe } from "./json/digits.js";
-import { type Container, isContainer, isObject, owns } from "./json/value.js";
+import { type Container, owns } from "./json/value.js";
 import { tooDeep, UNLIMITED } from "./options.js";
 
 export const BUILD: unique symbol = Symbol();
@@ -28,9 +29,9 @@ export function newPass(build: Pass["build"], budget: number): Pass {
 
 /** Whether the input is an object that a reader may go through. */
 export function enter(input: unknown, room: number, pass: Pass): input is Container {
-  if (!isObject(input)) return false;
+  if (typeof input !== "object" || input === null || Array.isArray(input)) return false;
   if (room < 1) tooDeep();
-  return !!pass.build || (--pass.budget > 0 && Object.getPrototypeOf(input) === Object.prototype);
+  return pass.build !== undefined || (--pass.budget > 0 && Object.getPrototypeOf(input) === Object.prototype);
 }
 
 export function readNumber(input: unknown, _room: number, pass: Pass): unknown {
@@ -49,43 +50,45 @@ export function readString(input: unknown): unknown {
 /** Any JSON value. */
 export function readAny(input: unknown, room: number, pass: Pass): unknown {
   if (typeof input === "string" || typeof input === "boolean" || input === null) return input;
-  if (!isContainer(input)) return readNumber(input, room, pass);
-  if (pass.build) return freezeDeep(input, room, pass);
-  return checkDeep(input, room, pass) ? input : undefined;
+  if (typeof input !== "object") return readNumber(input, room, pass);
+  return pass.build ? freezeDeep(input as Container, room, pass) : checkDeep(input as Container, room, pass);
 }
 
 /** Any JSON object. */
 export function readObject(input: unknown, room: number, pass: Pass): unknown {
-  return isObject(input) ? readAny(input, room, pass) : undefined;
+  if (typeof input !== "object" || input === null || Array.isArray(input)) return;
+  return pass.build ? freezeDeep(input as Container, room, pass) : checkDeep(input as Container, room, pass);
 }
 
 function freezeDeep(input: Container, room: number, pass: Pass): Container {
   if (room < 1) tooDeep();
   if (Array.isArray(input)) {
     for (let index = 0; index < input.length; index++) {
-      const item: unknown = input[index];
-      if (isContainer(item)) freezeDeep(item, room - 1, pass);
-      else readNumber(item, room, pass);
+      const value: unknown = input[index];
+      if (typeof value === "number") readNumber(value, room, pass);
+      else if (typeof value === "object" && value !== null) freezeDeep(value as Container, room - 1, pass);
     }
   } else {
     for (const key in input) {
       const value = input[key];
-      if (!isContainer(value)) readNumber(value, room, pass);
-      else if (owns(input, key)) freezeDeep(value, room - 1, pass);
+      if (typeof value === "number") readNumber(value, room, pass);
+      else if (typeof value === "object" && value !== null && owns(input, key)) {
+        freezeDeep(value as Container, room - 1, pass);
+      }
     }
   }
   return Object.freeze(input);
 }
 
-function checkDeep(input: Container, room: number, pass: Pass): boolean {
-  if (Array.isArray(input)) return readList(input, room, pass, readAny) !== undefined;
-  if (!enter(input, room, pass)) return false;
+function checkDeep(input: Container, room: number, pass: Pass): unknown {
+  if (Array.isArray(input)) return readList(input, room, pass, readAny);
+  if (!enter(input, room, pass)) return;
   for (const key in input) {
     const value = input[key];
     pass.budget--;
-    if (typeof value !== "string" && owns(input, key) && readAny(value, room - 1, pass) === undefined) return false;
+    if (typeof value !== "string" && owns(input, key) && readAny(value, room - 1, pass) === undefined) return;
   }
-  return true;
+  return input;
 }
 
 /** Throws the `JsonError`, if any, that parsed text deserves whatever its definition. */

@@ -1622,24 +1622,14 @@ export interface InitializeResult extends core.McpRecord<"2025-11-25"> {
  * The server's half of the handshake: its identity, features and chosen version.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#initializeresult
  */
-export const InitializeResult: core.RecordDefinition<InitializeResult> = /* @__PURE__ */ record(
+export const InitializeResult: core.RecordDefinition<InitializeResult> = /* @__PURE__ */ interpretedRecord(
   revision,
   "InitializeResult",
-  readers.hydrateInitializeResult,
   () =>
     object(
       { capabilities: ServerCapabilities, protocolVersion: string, serverInfo: Implementation },
       { _meta: object(), instructions: string },
     ),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**
@@ -3560,10 +3550,9 @@ export interface ServerCapabilities extends core.OpenRecord<"2025-11-25"> {
  * The optional features that a server offers; a missing key means no, and custom keys are allowed.
  * @see https://modelcontextprotocol.io/specification/2025-11-25/schema#servercapabilities
  */
-export const ServerCapabilities: core.RecordDefinition<ServerCapabilities> = /* @__PURE__ */ record(
+export const ServerCapabilities: core.RecordDefinition<ServerCapabilities> = /* @__PURE__ */ interpretedRecord(
   revision,
   "ServerCapabilities",
-  readers.hydrateServerCapabilities,
   () =>
     object(
       {},
@@ -3580,15 +3569,6 @@ export const ServerCapabilities: core.RecordDefinition<ServerCapabilities> = /* 
         tools: object({}, { listChanged: boolean }),
       },
     ),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**

@@ -94,24 +94,6 @@ function hydrateCompleteRequestParams_Context(input: unknown, room: number, pass
   return out ? Object.freeze(out) : input;
 }
 
-function hydrateServerCapabilities_Tasks_Requests_Tools(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "call":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        break;
-      default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
 export function hydrateCompleteResult(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
   const out = pass.build && new (records.CompleteResult as unknown as Builder)(input, pass);
@@ -1605,32 +1587,6 @@ function hydrateClientCapabilities_Tasks(input: unknown, room: number, pass: Pas
   return out ? Object.freeze(out) : input;
 }
 
-function hydrateServerCapabilities_Tasks(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "cancel":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        break;
-      case "list":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        break;
-      case "requests":
-        value = hydrateServerCapabilities_Tasks_Requests(value, room, pass);
-        if (value === undefined) return;
-        break;
-      default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
 export function hydrateContentBlock(input: unknown, room: number, pass: Pass): unknown {
   switch ((input as Container | null)?.type) {
     case "text":
@@ -1791,47 +1747,6 @@ function hydrateClientCapabilities_Tasks_Requests(input: unknown, room: number, 
   return out ? Object.freeze(out) : input;
 }
 
-export function hydrateInitializeResult(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.InitializeResult as unknown as Builder)(input, pass);
-  let missing = 3;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "capabilities":
-        value = hydrateServerCapabilities(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "instructions":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "protocolVersion":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "serverInfo":
-        value = hydrateImplementation(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
 export function hydrateCallToolResult(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
   const out = pass.build && new (records.CallToolResult as unknown as Builder)(input, pass);
@@ -1865,26 +1780,6 @@ export function hydrateCallToolResult(input: unknown, room: number, pass: Pass):
     }
   }
   return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-function hydrateServerCapabilities_Resources(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    const value = input[key];
-    switch (key) {
-      case "listChanged":
-        if (!(typeof value === "boolean")) return;
-        break;
-      case "subscribe":
-        if (!(typeof value === "boolean")) return;
-        break;
-      default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
 }
 
 export function hydrateCreateTaskResult(input: unknown, room: number, pass: Pass): unknown {
@@ -2222,24 +2117,6 @@ export function hydrateSamplingMessageContentBlock(input: unknown, room: number,
   return;
 }
 
-function hydrateServerCapabilities_Tasks_Requests(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "tools":
-        value = hydrateServerCapabilities_Tasks_Requests_Tools(value, room, pass);
-        if (value === undefined) return;
-        break;
-      default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
 function hydrateClientCapabilities_Sampling(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
   const out = pass.build && input;
@@ -2290,55 +2167,6 @@ export function hydrateListToolsResult(input: unknown, room: number, pass: Pass)
     }
   }
   return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateServerCapabilities(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ServerCapabilities as unknown as Builder)(input, pass);
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "completions":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "experimental":
-        value = readMap(value, room, pass, readObject);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "logging":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "prompts":
-        value = hydrateClientCapabilities_Roots(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "resources":
-        value = hydrateServerCapabilities_Resources(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "tasks":
-        value = hydrateServerCapabilities_Tasks(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "tools":
-        value = hydrateClientCapabilities_Roots(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
 }
 
 export function hydrateProgressNotificationParams(input: unknown, room: number, pass: Pass): unknown {

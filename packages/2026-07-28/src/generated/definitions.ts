@@ -846,10 +846,9 @@ export interface DiscoverResult extends core.McpRecord<"2026-07-28"> {
  * A server's account of itself: its versions, features and advice on use.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#discoverresult
  */
-export const DiscoverResult: core.RecordDefinition<DiscoverResult> = /* @__PURE__ */ record(
+export const DiscoverResult: core.RecordDefinition<DiscoverResult> = /* @__PURE__ */ interpretedRecord(
   revision,
   "DiscoverResult",
-  readers.hydrateDiscoverResult,
   () =>
     object(
       {
@@ -861,15 +860,6 @@ export const DiscoverResult: core.RecordDefinition<DiscoverResult> = /* @__PURE_
       },
       { _meta: ResultMetaObject, instructions: string },
     ),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
   { resultType: "complete" },
 );
 
@@ -3798,10 +3788,9 @@ export interface ServerCapabilities extends core.OpenRecord<"2026-07-28"> {
  * The optional features that a server offers; a missing key means no, and custom keys are allowed.
  * @see https://modelcontextprotocol.io/specification/2026-07-28/schema#servercapabilities
  */
-export const ServerCapabilities: core.RecordDefinition<ServerCapabilities> = /* @__PURE__ */ record(
+export const ServerCapabilities: core.RecordDefinition<ServerCapabilities> = /* @__PURE__ */ interpretedRecord(
   revision,
   "ServerCapabilities",
-  readers.hydrateServerCapabilities,
   () =>
     object(
       {},
@@ -3815,15 +3804,6 @@ export const ServerCapabilities: core.RecordDefinition<ServerCapabilities> = /* 
         tools: object({}, { listChanged: boolean }),
       },
     ),
-  class {
-    readonly #source: core.Container;
-    constructor(source: core.Container, pass: core.Pass) {
-      this.#source = admit(source, pass);
-    }
-    static sourceOf(record: object): core.Container | false {
-      return #source in record && record.#source;
-    }
-  },
 );
 
 /**

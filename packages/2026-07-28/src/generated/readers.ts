@@ -411,23 +411,6 @@ export function hydrateUnsupportedProtocolVersionError(input: unknown, room: num
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-function hydrateServerCapabilities_Prompts(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    const value = input[key];
-    switch (key) {
-      case "listChanged":
-        if (!(typeof value === "boolean")) return;
-        break;
-      default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
 export function hydrateLoggingMessageNotificationParams(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
   const out = pass.build && new (records.LoggingMessageNotificationParams as unknown as Builder)(input, pass);
@@ -1819,26 +1802,6 @@ export function hydrateCallToolResult(input: unknown, room: number, pass: Pass):
   return missing ? undefined : out ? Object.freeze(out) : input;
 }
 
-function hydrateServerCapabilities_Resources(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && input;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    const value = input[key];
-    switch (key) {
-      case "listChanged":
-        if (!(typeof value === "boolean")) return;
-        break;
-      case "subscribe":
-        if (!(typeof value === "boolean")) return;
-        break;
-      default:
-        if (!readUnknown(undefined, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
 function hydrateUnsupportedProtocolVersionError_Error_Refinement_Data(
   input: unknown,
   room: number,
@@ -2101,55 +2064,6 @@ function hydrateClientCapabilities_Sampling(input: unknown, room: number, pass: 
   return out ? Object.freeze(out) : input;
 }
 
-export function hydrateServerCapabilities(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.ServerCapabilities as unknown as Builder)(input, pass);
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "completions":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "experimental":
-        value = readMap(value, room, pass, readObject);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "extensions":
-        value = readMap(value, room, pass, readObject);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "logging":
-        value = readObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "prompts":
-        value = hydrateServerCapabilities_Prompts(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "resources":
-        value = hydrateServerCapabilities_Resources(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "tools":
-        value = hydrateServerCapabilities_Prompts(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return out ? Object.freeze(out) : input;
-}
-
 export function hydrateSubscriptionFilter(input: unknown, room: number, pass: Pass): unknown {
   if (!enter(input, room--, pass)) return;
   const out = pass.build && new (records.SubscriptionFilter as unknown as Builder)(input, pass);
@@ -2380,57 +2294,6 @@ export function hydrateListResourcesResult(input: unknown, room: number, pass: P
         break;
       case "resultType":
         if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "ttlMs":
-        if (!(Number.isSafeInteger(value) && (value as number) >= 0)) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      default:
-        if (!readUnknown(out, key, value, room, pass)) return;
-    }
-  }
-  return missing ? undefined : out ? Object.freeze(out) : input;
-}
-
-export function hydrateDiscoverResult(input: unknown, room: number, pass: Pass): unknown {
-  if (!enter(input, room--, pass)) return;
-  const out = pass.build && new (records.DiscoverResult as unknown as Builder)(input, pass);
-  let missing = 5;
-  for (const key in input) {
-    if (!owns(input, key)) continue;
-    let value = input[key];
-    switch (key) {
-      case "_meta":
-        value = hydrateResultMetaObject(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        break;
-      case "cacheScope":
-        if (!(value === "private" || value === "public")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "capabilities":
-        value = hydrateServerCapabilities(value, room, pass);
-        if (value === undefined) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "instructions":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        break;
-      case "resultType":
-        if (!(typeof value === "string")) return;
-        if (out) out[key] = value;
-        missing--;
-        break;
-      case "supportedVersions":
-        value = readList(value, room, pass, readString);
-        if (value === undefined) return;
         if (out) out[key] = value;
         missing--;
         break;

@@ -19,6 +19,7 @@ export interface Field {
 export interface ObjectShape {
   readonly kind: "object";
   readonly fields: ReadonlyMap<string, Field>;
+  readonly requiredCount: number;
   /** The shape of every undeclared key's value. */
   readonly rest: Shape;
 }
@@ -87,5 +88,5 @@ export function object(required: Fields = {}, optional: Fields = {}, rest: Shape
       fields.set(key, { shape: toShape(source), required: group === required });
     }
   }
-  return { kind: "object", fields, rest: toShape(rest) };
+  return { kind: "object", fields, requiredCount: Object.keys(required).length, rest: toShape(rest) };
 }

@@ -2,16 +2,20 @@ import { type Model, type Type, targetOf } from "../model.js";
 
 /** These wait for a person, a language model or a long task, so their decoding time does not matter. */
 const SLOW_METHODS = /\b(sampling|elicitation|roots|tasks)\//;
+/** These are answered once for each connection. */
+const OPENING_METHODS = /^(initialize|server\/discover)$/;
 
 /**
  * The records that get no generated reader, to keep a revision within its size budget: those that only a slow method
- * uses, or that no message uses at all.
+ * or an opening answer uses, or that no message uses at all.
  */
 export function interpretedRecords({ definitions, methods }: Model): Set<string> {
   const namesOf = (slow: boolean): string[] =>
     methods
       .filter(({ method }) => SLOW_METHODS.test(method) === slow)
-      .flatMap(({ definition, results }) => [definition, ...results]);
+      .flatMap(({ method, definition, results }) =>
+        OPENING_METHODS.test(method) ? [definition] : [definition, ...results],
+      );
   const busy = [...namesOf(false), ...Object.keys(definitions).filter((name) => name.startsWith("JSONRPC"))];
   const stops = new Set(namesOf(true).filter((name) => !busy.includes(name)));
   const reached = new Set<string>();
