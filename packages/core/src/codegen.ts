@@ -74,4 +74,15 @@ export {
 } from "./shape/shape.js";
 export { meantMember, readBest, union } from "./shape/union.js";
 export { pointerTo, quote } from "./text.js";
-export type { Definition, Init, Input, Json, McpRecord, OpenRecord, Patch, Plain, RecordDefinition } from "./types.js";
+export type {
+  Definition,
+  Init,
+  Input,
+  Json,
+  McpRecord,
+  OpenRecord,
+  Patch,
+  Plain,
+  PlainOrOf,
+  RecordDefinition,
+} from "./types.js";

@@ -23,6 +23,7 @@ export {
   type MutableJsonValue,
   type ParseOptions,
   type Patch,
+  type PlainOrOf,
   parseJson,
   quote,
   type RecordDefinition,

@@ -71,9 +71,12 @@ type Extras<T> = string extends keyof T
   ? JsonValue extends T[string & keyof T]
     ? AnyKeys
     : { readonly [key: string]: Input<T[string & keyof T]> | undefined }
-  : { readonly [revisionBrand]?: T[typeof revisionBrand & keyof T] } & (typeof openBrand extends keyof T
-      ? AnyKeys
-      : unknown);
+  : PlainOrOf<T[typeof revisionBrand & keyof T]> & (typeof openBrand extends keyof T ? AnyKeys : unknown);
+
+/** Bars another revision's records from an input. It has a name so that consumers' declaration files can print it. */
+export interface PlainOrOf<Revision> {
+  readonly [revisionBrand]?: Revision;
+}
 
 // biome-ignore lint/suspicious/noExplicitAny: only an index signature of any admits interfaces; the iterator bars lists
 type AnyKeys = { readonly [key: string]: any; readonly [Symbol.iterator]?: never };

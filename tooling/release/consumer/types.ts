@@ -13,6 +13,13 @@ export const tool = Tool.create(init);
 export const outcome = Tool.safeFromJson(text);
 export const message = decodeMessage(text, { from: "client" });
 export const result = decodeResult("tools/call", JSON.parse(text));
+export const definitions = { Tool, CallToolResult };
+export const create = Tool.create;
+export const standard = CallToolResult["~standard"].types?.input;
+export const change = tool.with;
+export const plainSchema = tool.toJSON().inputSchema.properties;
+export const methods = v2025.methods.filter(({ kind }) => kind === "request");
+export const issueCodes = new v2025.ValidationError([]).issues.map(({ code }) => code);
 
 export const name: string | undefined = message.method === "tools/call" ? message.params.name : undefined;
 export const content = result instanceof CallToolResult ? result.content : undefined;

@@ -22,6 +22,7 @@ export {
   type MutableJsonObject,
   type MutableJsonValue,
   type Patch,
+  type PlainOrOf,
   type RecordDefinition,
   UnavailableError,
   UnknownFieldError,

@@ -24,6 +24,7 @@ const FROM_CORE: readonly string[] = [
   "type MutableJsonObject",
   "type MutableJsonValue",
   "type Patch",
+  "type PlainOrOf",
   "type RecordDefinition",
   "UnavailableError",
   "UnknownFieldError",
