@@ -38,6 +38,8 @@ export function hasClearFault(canonical: Canonical, before: Reading, mutated: un
     .every((union) => {
       const value = valueAt(mutated, union.pointer) as Container;
       const [key = ""] = keysOf(pointer.slice(union.pointer.length));
+      const shared = sharedConstant(canonical, union, key);
+      if (shared !== undefined) return stillMeansChosen(canonical, union, { ...value, [key]: shared });
       return stillMeansChosen(canonical, union, value) || fitsNoTag(canonical, union, value, key);
     });
 }
@@ -48,8 +50,16 @@ export function hasClearFault(canonical: Canonical, before: Reading, mutated: un
  */
 export function isSingleFault(canonical: Canonical, before: Reading, { pointer, replacement }: Mutation): boolean {
   if (!isContainer(replacement)) return true;
-  const schema = before.schemas[pointer] ?? {};
+  const schema = before.schemas[pointer];
+  // A reading leaves out what an inline allOf adds, so what is due there is unknown.
+  if (!schema) return false;
   return membersOfKind(canonical, canonical.resolve(schema).anyOf ?? [schema], replacement).length === 0;
+}
+
+/** A constant that every member has, as with `jsonrpc`, says nothing about which one is meant. */
+function sharedConstant(canonical: Canonical, { members }: UnionChoice, key: string): unknown {
+  const constants = new Set(members.map((member) => canonical.fieldsOf(member).get(key)?.const));
+  return constants.size === 1 ? [...constants][0] : undefined;
 }
 
 function stillMeansChosen(canonical: Canonical, { members, chosen }: UnionChoice, value: Container): boolean {
