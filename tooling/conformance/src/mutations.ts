@@ -39,7 +39,7 @@ export function hasClearFault(canonical: Canonical, before: Reading, mutated: un
       const value = valueAt(mutated, union.pointer) as Container;
       const [key = ""] = keysOf(pointer.slice(union.pointer.length));
       const shared = sharedConstant(canonical, union, key);
-      if (shared !== undefined) return stillMeansChosen(canonical, union, { ...value, [key]: shared });
+      if (shared !== undefined) return !hasLikelierMember(canonical, union, { ...value, [key]: shared });
       return stillMeansChosen(canonical, union, value) || fitsNoTag(canonical, union, value, key);
     });
 }
@@ -50,9 +50,7 @@ export function hasClearFault(canonical: Canonical, before: Reading, mutated: un
  */
 export function isSingleFault(canonical: Canonical, before: Reading, { pointer, replacement }: Mutation): boolean {
   if (!isContainer(replacement)) return true;
-  const schema = before.schemas[pointer];
-  // A reading leaves out what an inline allOf adds, so what is due there is unknown.
-  if (!schema) return false;
+  const schema = before.schemas[pointer] ?? {};
   return membersOfKind(canonical, canonical.resolve(schema).anyOf ?? [schema], replacement).length === 0;
 }
 
@@ -60,6 +58,14 @@ export function isSingleFault(canonical: Canonical, before: Reading, { pointer, 
 function sharedConstant(canonical: Canonical, { members }: UnionChoice, key: string): unknown {
   const constants = new Set(members.map((member) => canonical.fieldsOf(member).get(key)?.const));
   return constants.size === 1 ? [...constants][0] : undefined;
+}
+
+/** A member that declares more of the keys lost only by being invalid, and once all are, its own faults show too. */
+function hasLikelierMember(canonical: Canonical, { members, chosen }: UnionChoice, value: Container): boolean {
+  const keyCount = countDeclaredKeys(canonical, chosen, value);
+  return members.some(
+    (member) => isCandidate(canonical, member, value) && countDeclaredKeys(canonical, member, value) > keyCount,
+  );
 }
 
 function stillMeansChosen(canonical: Canonical, { members, chosen }: UnionChoice, value: Container): boolean {

@@ -25,6 +25,10 @@ export function countDeclaredKeys(canonical: Canonical, member: Schema, value: u
 
 /** Works out from the schema alone which records a valid value gives. */
 export function read(canonical: Canonical, name: string, root: unknown): Reading {
+  return readAs(canonical, { $ref: name }, root, "");
+}
+
+function readAs(canonical: Canonical, rootSchema: Schema, root: unknown, rootPointer: string): Reading {
   const reading: Reading = { records: {}, schemas: {}, unions: [] };
 
   function visit(schema: Schema, value: unknown, pointer: string): void {
@@ -32,9 +36,15 @@ export function read(canonical: Canonical, name: string, root: unknown): Reading
     if (!isContainer(value)) return;
     if (schema.$ref !== undefined) visitNamed(schema.$ref, value, pointer);
     else if (schema.anyOf) visitUnion(schema.anyOf, value, pointer);
-    // An inline allOf refines a named object, and hydrates as that object alone.
-    else if (schema.allOf) visit(schema.allOf[0] as Schema, value, pointer);
+    else if (schema.allOf) visitRefined(schema.allOf, value, pointer);
     else visitChildren(schema, value, pointer);
+  }
+
+  /** An inline allOf hydrates as its named object alone, but its refinement governs the fields that it names. */
+  function visitRefined([base, refinement]: Schema[], value: object, pointer: string): void {
+    visit(base as Schema, value, pointer);
+    const { [pointer]: _, ...below } = readAs(canonical, refinement as Schema, value, pointer).schemas;
+    Object.assign(reading.schemas, below);
   }
 
   function visitNamed(name: string, value: object, pointer: string): void {
@@ -65,6 +75,6 @@ export function read(canonical: Canonical, name: string, root: unknown): Reading
     }
   }
 
-  visit({ $ref: name }, root, "");
+  visit(rootSchema, root, rootPointer);
   return reading;
 }
