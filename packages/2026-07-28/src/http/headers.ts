@@ -1,7 +1,7 @@
 import { MessageError, quote, ValidationError } from "@mcp-schema/core";
 import { detailsOf, guarded, invalidArgument, isObject, pointerTo } from "@mcp-schema/core/codegen";
 import { revision } from "../index.js";
-import { headerParameters, type ToolLike } from "./parameters.js";
+import { type HeaderParameter, headerParameters, type ToolLike } from "./parameters.js";
 import { HEADER_MISMATCH } from "./status.js";
 import { decodeHeaderValue, encodeHeaderValue, isHeaderSafe } from "./value.js";
 
@@ -33,7 +33,8 @@ const NAME_FIELDS: ReadonlyMap<unknown, string> = new Map([
   ["resources/read", "uri"],
 ]);
 
-function mirrorsOf(message: MessageLike, tool: ToolLike | undefined): Mirror[] {
+/** `toolParameters` is asked only for a tool call. */
+function mirrorsOf(message: MessageLike, toolParameters: () => readonly HeaderParameter[]): Mirror[] {
   if (!isObject(message)) throw invalidArgument("expected a decoded or parsed message");
   const mirror = (header: string, encodable: boolean, path: readonly string[], fallback?: string): Mirror => {
     const found = path.reduce<unknown>(
@@ -43,7 +44,7 @@ function mirrorsOf(message: MessageLike, tool: ToolLike | undefined): Mirror[] {
     return { header, path, value: found ?? fallback, encodable };
   };
   const nameField = NAME_FIELDS.get(message.method);
-  const parameters = tool && message.method === "tools/call" ? headerParameters(tool).parameters : [];
+  const parameters = message.method === "tools/call" ? toolParameters() : [];
   return [
     mirror("MCP-Protocol-Version", false, ["params", "_meta", "io.modelcontextprotocol/protocolVersion"], revision),
     mirror("Mcp-Method", false, ["method"]),
@@ -64,10 +65,11 @@ function textOf(value: unknown): string | undefined {
  */
 export function headersFor(request: MessageLike, tool?: ToolLike): Record<string, string> {
   return guarded(() => {
-    const problem = tool && headerParameters(tool).problems[0];
+    const annotations = tool && headerParameters(tool);
+    const problem = annotations?.problems[0];
     if (problem) throw new ValidationError([{ ...problem, code: "wrong_value" }]);
     const headers: Record<string, string> = {};
-    for (const { header, path, value, encodable } of mirrorsOf(request, tool)) {
+    for (const { header, path, value, encodable } of mirrorsOf(request, () => annotations?.parameters ?? [])) {
       if (value === undefined) continue;
       const text = textOf(value);
       if (text === undefined || !(encodable || isHeaderSafe(text))) {
@@ -88,7 +90,7 @@ export function checkHeaders(request: MessageLike, headers: HeaderSource, tool?:
   guarded(() => {
     const read = headerReader(headers);
     const details = detailsOf(request);
-    for (const mirror of mirrorsOf(request, tool)) {
+    for (const mirror of mirrorsOf(request, () => (tool ? headerParameters(tool).parameters : []))) {
       const sent = read(mirror.header);
       const message = sent === undefined && !details.answerable ? undefined : faultOf(mirror, sent);
       if (!message) continue;

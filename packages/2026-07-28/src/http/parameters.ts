@@ -27,15 +27,30 @@ const TOKEN = /^[!#$%&'*+.^_`|~0-9A-Za-z-]+$/;
 
 // Only these keywords hold schemas; under any other, such as `default`, the annotation's name is mere data.
 const SCHEMA_MAPS = ["properties", "patternProperties", "dependentSchemas", "dependencies", "$defs", "definitions"];
-const SCHEMAS_OR_LISTS =
-  "items prefixItems additionalItems unevaluatedItems contains additionalProperties unevaluatedProperties propertyNames allOf anyOf oneOf not if then else contentSchema";
+const SCHEMAS_OR_LISTS = [
+  "items",
+  "prefixItems",
+  "additionalItems",
+  "unevaluatedItems",
+  "contains",
+  "additionalProperties",
+  "unevaluatedProperties",
+  "propertyNames",
+  "allOf",
+  "anyOf",
+  "oneOf",
+  "not",
+  "if",
+  "then",
+  "else",
+  "contentSchema",
+];
 
 /** The parameters that a tool mirrors into headers, and the annotations that make it invalid over HTTP. */
 export function headerParameters(tool: ToolLike): { parameters: HeaderParameter[]; problems: HeaderProblem[] } {
   const parameters: HeaderParameter[] = [];
   const problems: HeaderProblem[] = [];
   const taken = new Set<string>();
-  const keywords = new Set(SCHEMAS_OR_LISTS.split(" "));
   const location: string[] = ["inputSchema"];
 
   function annotate(schema: Container, reachable: boolean): void {
@@ -58,11 +73,13 @@ export function headerParameters(tool: ToolLike): { parameters: HeaderParameter[
     location.push(...keys);
     if (schema[ANNOTATION] !== undefined) annotate(schema, viaProperties && keys.length > 0);
     for (const [keyword, value] of Object.entries(schema)) {
-      if (SCHEMA_MAPS.includes(keyword) ? isObject(value) : keywords.has(keyword) && Array.isArray(value)) {
+      if (
+        SCHEMA_MAPS.includes(keyword) ? isObject(value) : SCHEMAS_OR_LISTS.includes(keyword) && Array.isArray(value)
+      ) {
         for (const [key, each] of Object.entries(value as Container)) {
           visit(each, viaProperties && keyword === "properties", keyword, key);
         }
-      } else if (keywords.has(keyword)) visit(value, false, keyword);
+      } else if (SCHEMAS_OR_LISTS.includes(keyword)) visit(value, false, keyword);
     }
     location.length -= keys.length;
   }
