@@ -14,11 +14,6 @@ export const CACHEABLE_METHODS = [
   "resources/templates/list",
   "tools/list",
 ];
-/** They may be retried with answers in 2026-07-28. */
-export const RETRIED_METHODS = ["prompts/get", "resources/read", "tools/call"];
-/** They may ask for a task in 2025-11-25. */
-export const TASK_METHODS = ["elicitation/create", "sampling/createMessage", "tools/call"];
-
 type Schema = typeof oldSchema | typeof newSchema;
 
 /** A method's row in the source revision and in the target. */
@@ -30,6 +25,20 @@ interface SharedMethod {
 export function schemaOf(revision: Revision): Schema {
   assertRevision(revision);
   return revision === OLD ? oldSchema : newSchema;
+}
+
+/** Whether 2026-07-28 lets the request be sent again with answers. */
+export function mayBeRetried(method: string): boolean {
+  return mayGet(newSchema, method, newSchema.InputRequiredResult);
+}
+
+/** Whether 2025-11-25 lets the request ask for a task. */
+export function mayAskForTask(method: string): boolean {
+  return mayGet(oldSchema, method, oldSchema.CreateTaskResult);
+}
+
+function mayGet({ methods }: Schema, method: string, result: Method["results"][number]): boolean {
+  return methods.some((row) => row.method === method && row.results.includes(result));
 }
 
 /** `pointer` is where the input names the method. */

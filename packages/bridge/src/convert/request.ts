@@ -6,7 +6,7 @@ import { NEW, OLD, type Revision } from "../revisions.js";
 import { convert, type Edits, refuse } from "./conversion.js";
 import type { Editor } from "./editor.js";
 import { CLIENT_CAPABILITIES, CLIENT_INFO, LOG_LEVEL, PROTOCOL_VERSION, removeMeta } from "./meta.js";
-import { findMethodOf, RETRIED_METHODS, TASK_METHODS } from "./methods.js";
+import { findMethodOf, mayAskForTask, mayBeRetried } from "./methods.js";
 import { type ConvertNotificationOptions, notificationEdits } from "./notification.js";
 import { lowerSamplingMessage, lowerTools } from "./tools.js";
 import type { ConvertedRequest, ImplementationLike, MethodOf } from "./types.js";
@@ -107,8 +107,8 @@ function urlElicitation(request: Editor): Editor | undefined {
 function refuseOtherFlows(request: Editor, to: Revision): void {
   const method = request.get("method") as string;
   const keys = [
-    ...(TASK_METHODS.includes(method) ? ["task"] : []),
-    ...(RETRIED_METHODS.includes(method) ? ["inputResponses", "requestState"] : []),
+    ...(mayAskForTask(method) ? ["task"] : []),
+    ...(mayBeRetried(method) ? ["inputResponses", "requestState"] : []),
   ];
   const key = keys.find((candidate) => request.child("params")?.get(candidate) !== undefined);
   if (key !== undefined) refuse(to, `/params/${key}`, `a request with \`${key}\``);

@@ -8,7 +8,7 @@ import { NEW, type Revision } from "../revisions.js";
 import { type ConvertOptions, convert, type Reader, refuse } from "./conversion.js";
 import type { Editor } from "./editor.js";
 import { removeMeta, SERVER_INFO } from "./meta.js";
-import { CACHEABLE_METHODS, findMethod, schemaOf, TASK_METHODS } from "./methods.js";
+import { CACHEABLE_METHODS, findMethod, mayAskForTask, schemaOf } from "./methods.js";
 import { lowerSamplingMessage, lowerStructuredContent, lowerTools } from "./tools.js";
 import type { ConvertedResult, ImplementationLike } from "./types.js";
 
@@ -55,8 +55,7 @@ export function convertResult<const Request extends RequestLike, From extends Re
 /** Comes before validation, which would blame a task handle for lacking the final result's fields. */
 function refuseInterim(method: string, result: MutableJsonValue, { from, to }: ConvertOptions): void {
   if (from === to || !isObject(result)) return;
-  const isTaskHandle =
-    to === NEW && TASK_METHODS.includes(method) && isObject(result.task) && Task.isValid(result.task);
+  const isTaskHandle = to === NEW && mayAskForTask(method) && isObject(result.task) && Task.isValid(result.task);
   if (isTaskHandle) refuse(to, "/task", "a task handle");
   const { resultType } = result;
   if (typeof resultType === "string" && resultType !== "complete" && !allowsEmbeddedInput(method)) {
