@@ -89,6 +89,13 @@ export function membersOf(definitions: Definitions, type: Type): Type[] {
   return resolved.kind === "union" ? resolved.members.flatMap((member) => membersOf(definitions, member)) : [type];
 }
 
+export function childrenOf(type: Type): readonly Type[] {
+  if (type.kind === "list") return [type.item];
+  if (type.kind === "map") return [type.value];
+  if (type.kind === "union") return type.members;
+  return "fields" in type ? type.fields.map((field) => field.type) : [];
+}
+
 /** Whether every result of the revision names its kind. */
 export function hasResultType(definitions: Definitions): boolean {
   return fieldOf(definitions, definitions.Result, "resultType")?.required === true;

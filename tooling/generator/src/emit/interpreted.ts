@@ -1,4 +1,4 @@
-import { type Model, type Type, targetOf } from "../model.js";
+import { childrenOf, type Model, type Type, targetOf } from "../model.js";
 
 /** These wait for a person, a language model or a long task, so their decoding time does not matter. */
 const SLOW_METHODS = /\b(sampling|elicitation|roots|tasks)\//;
@@ -35,11 +35,4 @@ export function interpretedRecords({ definitions, methods }: Model): Set<string>
 
 function holdsRefinement(type: Type): boolean {
   return type.kind === "refined" || childrenOf(type).some(holdsRefinement);
-}
-
-function childrenOf(type: Type): readonly Type[] {
-  if (type.kind === "list") return [type.item];
-  if (type.kind === "map") return [type.value];
-  if (type.kind === "union") return type.members;
-  return "fields" in type ? type.fields.map((field) => field.type) : [];
 }

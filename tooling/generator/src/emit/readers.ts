@@ -1,5 +1,6 @@
 // Readers are straight-line code, one function for each type, so that the engine sees few shapes at each property access.
 import {
+  childrenOf,
   constantOf,
   type Definitions,
   type Field,
@@ -217,11 +218,7 @@ class ReaderEmitter {
     if (isRecord(this.#definitions, type)) return true;
     const resolved = resolve(this.#definitions, type);
     if (seen.has(resolved)) return false;
-    const holds = (inner: Type): boolean => this.#holdsRecords(inner, seen.add(resolved));
-    if (resolved.kind === "list") return holds(resolved.item);
-    if (resolved.kind === "map") return holds(resolved.value);
-    if (resolved.kind === "union") return resolved.members.some(holds);
-    if (resolved.kind === "object") return resolved.fields.some((field) => holds(field.type));
-    return resolved.kind === "refined";
+    seen.add(resolved);
+    return resolved.kind === "refined" || childrenOf(resolved).some((inner) => this.#holdsRecords(inner, seen));
   }
 }
