@@ -1,6 +1,7 @@
 import type { Revision } from "@mcp-schema/all";
 import { McpSchemaError } from "@mcp-schema/core";
-import { type Fault, type Field, isObject, show } from "./field.js";
+import { isObject } from "@mcp-schema/core/codegen";
+import { type Fault, type Field, show } from "./field.js";
 import { Line } from "./line.js";
 import type { Check, Faults, Rule } from "./rule.js";
 import { closingRules, openingRules, rules, schemaRule } from "./rules/index.js";
@@ -18,7 +19,7 @@ type ChecksByTopic = ReadonlyMap<string, readonly (readonly [Rule, Check])[]>;
 export function createLinter(revision: Revision, options: LinterOptions = {}): Linter {
   const vocabulary = vocabularyOf(revision);
   const off = knownIds(options.off ?? []);
-  const passes = [openingRules, closingRules].map((pass) => checksByTopic(pass, revision));
+  const passes = passesOf(revision);
   const connection = new Connection(revision);
   const held: Finding[] = [];
   let count = 0;
@@ -85,6 +86,15 @@ function knownIds(ids: readonly string[]): Set<string> {
     if (!rules.some((rule) => rule.id === id)) throw new McpSchemaError("unknown_rule", `there is no rule ${show(id)}`);
   }
   return new Set(ids);
+}
+
+const passesByRevision = new Map<Revision, readonly ChecksByTopic[]>();
+
+function passesOf(revision: Revision): readonly ChecksByTopic[] {
+  const passes =
+    passesByRevision.get(revision) ?? [openingRules, closingRules].map((pass) => checksByTopic(pass, revision));
+  passesByRevision.set(revision, passes);
+  return passes;
 }
 
 function checksByTopic(pass: readonly Rule[], revision: Revision): ChecksByTopic {
