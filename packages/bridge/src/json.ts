@@ -5,6 +5,7 @@ import {
   type ParseOptions,
   parseJson,
 } from "@mcp-schema/core";
+import { isObject as isAnyObject } from "@mcp-schema/core/codegen";
 
 /** A private, mutable copy of JSON text, UTF-8 bytes, a plain value or a record. Edit it in place to keep its digits. */
 export function readJson(input: unknown, options: ParseOptions | undefined): MutableJsonValue {
@@ -13,8 +14,9 @@ export function readJson(input: unknown, options: ParseOptions | undefined): Mut
     : copyJson(input, options);
 }
 
+/** Core's test, typed for the private copies that the bridge edits. */
 export function isObject(value: unknown): value is MutableJsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
+  return isAnyObject(value);
 }
 
 export function pointerTo(parent: string, key: string | number): string {

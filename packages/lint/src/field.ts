@@ -1,4 +1,5 @@
 import { quote } from "@mcp-schema/core";
+import { isObject } from "@mcp-schema/core/codegen";
 
 /** What a rule reports. The linter adds the rule's id and level. */
 export interface Fault {
@@ -8,10 +9,6 @@ export interface Fault {
   readonly index?: number;
   /** True only if the transcript lacks no earlier lines, which is judged at its end. */
   readonly ifWhole?: boolean;
-}
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 /** A place in a message. Reading never fails, so rules work on invalid messages too; what is absent reads as undefined. */

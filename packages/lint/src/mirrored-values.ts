@@ -1,6 +1,7 @@
 import { Tool } from "@mcp-schema/2026-07-28";
 import { decodeHeaderValue, headerParameters } from "@mcp-schema/2026-07-28/http";
-import { type Field, isObject } from "./field.js";
+import { isObject } from "@mcp-schema/core/codegen";
+import type { Field } from "./field.js";
 import type { Line } from "./line.js";
 import type { Connection } from "./state/connection.js";
 

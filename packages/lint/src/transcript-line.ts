@@ -1,5 +1,6 @@
 import { copyJson, JsonError } from "@mcp-schema/core";
-import { Field, isObject, show } from "./field.js";
+import { isObject } from "@mcp-schema/core/codegen";
+import { Field, show } from "./field.js";
 import type { Side } from "./types.js";
 
 /** A transcript line in a private copy that rules can trust. */

@@ -1,6 +1,7 @@
 import type { Revision } from "@mcp-schema/all";
+import type { Side } from "@mcp-schema/core";
 
-export type Side = "client" | "server";
+export type { Side };
 export type Level = "must" | "should";
 
 /** One message of a connection, with what is known about how it travelled. */

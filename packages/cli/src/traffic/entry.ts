@@ -1,9 +1,11 @@
+import type { Side } from "@mcp-schema/core";
+import { isObject } from "@mcp-schema/core/codegen";
 import type { TranscriptLine } from "@mcp-schema/lint";
 import { itemsOf, type Source } from "../input/source.js";
 import type { Piece } from "../input/values.js";
 import type { Problem } from "../problem.js";
 
-export type Side = "client" | "server";
+export type { Side };
 export const SIDES: readonly Side[] = ["client", "server"];
 
 /** A message of the input, bare or out of a transcript line. */
@@ -68,10 +70,6 @@ export function isProblem(item: Entry | Problem): item is Problem {
 /** The parts of a problem that place it at `pointer` in an entry's message. */
 export function within(entry: Entry, pointer: string): Pick<Problem, "source" | "pointer" | "at"> {
   return { source: entry.source, pointer, at: entry.envelope ? `/message${pointer}` : pointer };
-}
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 /** What lies at a path in a value that nothing has validated. */

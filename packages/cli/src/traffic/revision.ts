@@ -1,7 +1,8 @@
 import { isRevision, REVISIONS, type Revision } from "@mcp-schema/all";
 import { declaredVersion, quote } from "@mcp-schema/core";
+import { isObject } from "@mcp-schema/core/codegen";
 import { UsageError } from "../errors.js";
-import { dig, type Entry, isObject } from "./entry.js";
+import { dig, type Entry } from "./entry.js";
 
 const UNSUPPORTED_VERSION = -32022;
 const ASK = `pass --revision ${REVISIONS.join(" or --revision ")}`;

@@ -1,6 +1,7 @@
 import type { OutputUnit } from "@cfworker/json-schema";
 import { quote } from "@mcp-schema/core";
-import { type Fault, type Field, isObject } from "../field.js";
+import { isObject } from "@mcp-schema/core/codegen";
+import type { Fault, Field } from "../field.js";
 import type { Line } from "../line.js";
 import { type Dialect, dialectOf, survey } from "./dialect.js";
 import { isRegExp } from "./pattern.js";

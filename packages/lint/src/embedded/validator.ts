@@ -1,5 +1,6 @@
 import { dereference, format, type OutputUnit, type Schema, validate } from "@cfworker/json-schema";
-import { canonical, Field, isObject } from "../field.js";
+import { isObject } from "@mcp-schema/core/codegen";
+import { canonical, Field } from "../field.js";
 import { Budget, sizeOf, stepsFor, walk } from "./budget.js";
 import { type Dialect, survey } from "./dialect.js";
 import { Pattern } from "./pattern.js";

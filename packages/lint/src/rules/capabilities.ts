@@ -1,4 +1,5 @@
-import { canonical, type Field, isObject, show } from "../field.js";
+import { isObject } from "@mcp-schema/core/codegen";
+import { canonical, type Field, show } from "../field.js";
 import type { Line } from "../line.js";
 import { ErrorCode, MetaKey } from "../protocol.js";
 import { type Check, each, in2025, in2026, inBoth, type Rule } from "../rule.js";

@@ -1,12 +1,10 @@
-import type { Fault, Field } from "../field.js";
+import type { Field } from "../field.js";
 import { asId } from "../protocol.js";
-import { type Check, in2025, inBoth, type Rule } from "../rule.js";
+import { type Check, type Faults, in2025, inBoth, type Rule } from "../rule.js";
 import type { Exchange } from "../state/requests.js";
 
 /** A check of progress whose token leads to a request. */
-export function onProgress(
-  check: (exchange: Exchange, params: Field) => Fault | false | undefined,
-): Record<string, Check> {
+export function onProgress(check: (exchange: Exchange, params: Field) => Faults): Record<string, Check> {
   return {
     "notification notifications/progress": (params, { to }, { requests }) => {
       const exchange = requests[to].withToken(params.get("progressToken"));

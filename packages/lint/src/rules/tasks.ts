@@ -4,6 +4,7 @@ import { ErrorCode, MetaKey } from "../protocol.js";
 import { type Check, each, type Faults, in2025, type Rule } from "../rule.js";
 import { isRunning, isTerminal, isToolError, reportedTasks, type Task } from "../state/tasks.js";
 import { isDateTime } from "../syntax/time.js";
+import { onProgress } from "./progress.js";
 import { unlessRefused } from "./refusal.js";
 
 function source(heading: string): Rule["sources"] {
@@ -206,10 +207,7 @@ export const taskRules: readonly Rule[] = [
         const taskId = request?.meta.at([MetaKey.relatedTask, "taskId"]).string;
         return taskId !== undefined && !request?.method.startsWith("tasks/") && untagged(meta, taskId);
       },
-      "notification notifications/progress": (params, { meta, to }, { requests }) => {
-        const exchange = requests[to].withToken(params.get("progressToken"));
-        return exchange?.task && !exchange.sharesToken && untagged(meta, exchange.task.id);
-      },
+      ...onProgress(({ task, sharesToken }, params) => task && !sharesToken && untagged(params.get("_meta"), task.id)),
     },
   },
   {

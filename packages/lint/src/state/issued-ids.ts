@@ -11,10 +11,6 @@ export class IssuedIds {
   /** The first counter seen after each stem, as 7 after "call-". */
   readonly #firstCounters = new Recent<string, number>(100);
 
-  get isEmpty(): boolean {
-    return this.#run === undefined && this.#others.size === 0;
-  }
-
   get forgot(): boolean {
     return this.#others.forgot;
   }
