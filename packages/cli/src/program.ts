@@ -1,15 +1,15 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../package.json" with { type: "json" };
+import { checkUsage } from "./check/usage.js";
+import { diffUsage } from "./diff/usage.js";
 import { EXIT, reasonOf, UsageError } from "./errors.js";
+import { lintUsage } from "./lint/usage.js";
 import { remark } from "./output/terminal.js";
 import { printable, styleOf } from "./output/text.js";
-import { checkUsage } from "./usage/check.js";
-import { diffUsage } from "./usage/diff.js";
+import { proxyUsage } from "./proxy/usage.js";
+import { tapUsage } from "./tap/usage.js";
 import { type Context, closingHelp, EXIT_HELP, type Usage } from "./usage/help.js";
-import { lintUsage } from "./usage/lint.js";
-import { proxyUsage } from "./usage/proxy.js";
-import { tapUsage } from "./usage/tap.js";
-import { validateUsage } from "./usage/validate.js";
+import { validateUsage } from "./validate/usage.js";
 
 const USAGES: readonly Usage[] = [checkUsage, validateUsage, lintUsage, tapUsage, proxyUsage, diffUsage];
 

@@ -1,6 +1,5 @@
 import type { Revision } from "@mcp-schema/all";
 import { EXIT, UsageError } from "../errors.js";
-import { canReadAgain, type LineReader, readFile, STDIN } from "../input/file.js";
 import { type Format, type FormatName, type Outcome, totalOf } from "../output/format.js";
 import { formatFor } from "../output/formats.js";
 import { Reporter } from "../output/reporter.js";
@@ -9,6 +8,7 @@ import type { Listener, Problem } from "../problem.js";
 import { Connections } from "../traffic/connections.js";
 import { type Entry, type Item, isEntry, within } from "../traffic/entry.js";
 import type { Session } from "../traffic/session.js";
+import { canReadAgain, type LineReader, readFile, STDIN } from "./file.js";
 
 export interface Job<Reader extends LineReader<Item>> {
   readonly revision: Revision | undefined;

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { isRevision, REVISIONS } from "@mcp-schema/all";
-import { diffRevisions, diffToolFiles } from "../commands/diff.js";
 import { UsageError } from "../errors.js";
-import type { Usage } from "./help.js";
-import { formatOption, parseRevision } from "./options.js";
+import type { Usage } from "../usage/help.js";
+import { formatOption, parseRevision } from "../usage/options.js";
+import { diffRevisions, diffToolFiles } from "./run.js";
 
 const LOOKS_LIKE_REVISION = /^\d{4}-\d\d-\d\d$/;
 

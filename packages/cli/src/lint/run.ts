@@ -1,9 +1,9 @@
 import type { Revision } from "@mcp-schema/all";
+import { checkFiles } from "../input/check-files.js";
 import type { FormatName } from "../output/format.js";
 import { TrafficReader } from "../readers/traffic.js";
 import { LintCheck, type LintSettings } from "../traffic/lint-check.js";
 import { Session, type StartCheck } from "../traffic/session.js";
-import { checkFiles } from "./check-files.js";
 
 export interface LintOptions extends LintSettings {
   readonly revision?: Revision;

@@ -1,9 +1,9 @@
 import { InvalidArgumentError } from "commander";
-import { CHECK_RULES } from "../check/rules.js";
-import { check } from "../commands/check.js";
-import type { Usage } from "./help.js";
-import { formatOption, hostOption, offOption } from "./options.js";
-import { collect, withTarget } from "./target.js";
+import type { Usage } from "../usage/help.js";
+import { formatOption, hostOption, offOption } from "../usage/options.js";
+import { collect, withTarget } from "../usage/target.js";
+import { CHECK_RULES } from "./rules.js";
+import { check } from "./run.js";
 
 const DEFAULT_TIMEOUT_SECONDS = 15;
 

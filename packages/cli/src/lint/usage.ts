@@ -1,6 +1,6 @@
-import { lint } from "../commands/lint.js";
-import { EXIT_HELP, type Usage } from "./help.js";
-import { formatOption, fromOption, hostOption, offOption, revisionOption } from "./options.js";
+import { EXIT_HELP, type Usage } from "../usage/help.js";
+import { formatOption, fromOption, hostOption, offOption, revisionOption } from "../usage/options.js";
+import { lint } from "./run.js";
 
 export const lintUsage: Usage = {
   name: "lint",

@@ -7,10 +7,10 @@ import { Subprocess } from "../connection/subprocess.js";
 import { waitAtMost } from "../connection/wait.js";
 import { EXIT } from "../errors.js";
 import { styleOf } from "../output/text.js";
-import { Observer } from "../tap/observer.js";
-import type { TapOptions } from "../tap/protocol.js";
-import { SignalRelay } from "../tap/signals.js";
 import type { Side } from "../traffic/entry.js";
+import { Observer } from "./observer.js";
+import type { TapOptions } from "./protocol.js";
+import { SignalRelay } from "./signals.js";
 
 /** A host that sees the output end may kill the tap, so the checks get this long to report first. */
 const OUTPUT_GRACE_MS = 500;

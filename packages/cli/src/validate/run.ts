@@ -1,4 +1,5 @@
 import { forVersion, REVISIONS, type Revision } from "@mcp-schema/all";
+import { checkFiles } from "../input/check-files.js";
 import type { LineReader } from "../input/file.js";
 import { type Piece, ValueReader } from "../input/values.js";
 import { unknownName } from "../names.js";
@@ -13,7 +14,6 @@ import { assumeRevision } from "../traffic/revision.js";
 import { keptTools, SchemaCheck, type SchemaSettings } from "../traffic/schema-check.js";
 import { definitionLink, schemaProblems } from "../traffic/schema-problems.js";
 import { type Check, Session } from "../traffic/session.js";
-import { checkFiles } from "./check-files.js";
 
 export interface ValidateOptions extends SchemaSettings {
   readonly revision?: Revision;

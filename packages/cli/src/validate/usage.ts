@@ -1,7 +1,7 @@
 import { Option } from "commander";
-import { validate } from "../commands/validate.js";
-import { EXIT_HELP, type Usage } from "./help.js";
-import { formatOption, fromOption, hostOption, revisionOption } from "./options.js";
+import { EXIT_HELP, type Usage } from "../usage/help.js";
+import { formatOption, fromOption, hostOption, revisionOption } from "../usage/options.js";
+import { validate } from "./run.js";
 
 export const validateUsage: Usage = {
   name: "validate",

@@ -1,6 +1,6 @@
-import { proxy } from "../commands/proxy.js";
-import type { Usage } from "./help.js";
-import { withTarget } from "./target.js";
+import type { Usage } from "../usage/help.js";
+import { withTarget } from "../usage/target.js";
+import { proxy } from "./run.js";
 
 export const proxyUsage: Usage = {
   name: "proxy",

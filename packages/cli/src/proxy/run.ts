@@ -2,9 +2,9 @@ import { die } from "../connection/exit.js";
 import { type TargetOptions, targetOf } from "../connection/target.js";
 import { waitAtMost } from "../connection/wait.js";
 import { EXIT } from "../errors.js";
-import { Inlet } from "../proxy/inlet.js";
-import { Outlet } from "../proxy/outlet.js";
-import { Relay } from "../proxy/relay.js";
+import { Inlet } from "./inlet.js";
+import { Outlet } from "./outlet.js";
+import { Relay } from "./relay.js";
 
 const SIGNALS: readonly NodeJS.Signals[] = ["SIGINT", "SIGTERM", "SIGHUP"];
 /** A server that fails at once must not end the proxy before the host's first request can be told why. */

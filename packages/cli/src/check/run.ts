@@ -1,18 +1,18 @@
 import { resolve } from "node:path";
 import type { ToolLike } from "@mcp-schema/tools";
-import { compareTools, saveTools } from "../check/baseline.js";
-import { expectListed, parseCall } from "../check/calls.js";
-import { type Account, type ReportOptions, report } from "../check/report.js";
-import { Shortfall } from "../check/shortfall.js";
-import { summarize } from "../check/summary.js";
-import { Survey } from "../check/survey.js";
-import type { Visit } from "../check/visit.js";
 import { die } from "../connection/exit.js";
 import type { Redactor } from "../connection/redactor.js";
 import { type TargetOptions, targetOf } from "../connection/target.js";
 import { readToolList } from "../diff/tool-list.js";
 import { UsageError } from "../errors.js";
 import { counted } from "../output/text.js";
+import { compareTools, saveTools } from "./baseline.js";
+import { expectListed, parseCall } from "./calls.js";
+import { type Account, type ReportOptions, report } from "./report.js";
+import { Shortfall } from "./shortfall.js";
+import { summarize } from "./summary.js";
+import { Survey } from "./survey.js";
+import type { Visit } from "./visit.js";
 
 const SIGNALS: readonly NodeJS.Signals[] = ["SIGINT", "SIGTERM", "SIGHUP"];
 

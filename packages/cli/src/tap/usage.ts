@@ -1,6 +1,6 @@
-import { tap } from "../commands/tap.js";
-import type { Usage } from "./help.js";
-import { formatOption, offOption, revisionOption } from "./options.js";
+import type { Usage } from "../usage/help.js";
+import { formatOption, offOption, revisionOption } from "../usage/options.js";
+import { tap } from "./run.js";
 
 export const tapUsage: Usage = {
   name: "tap",

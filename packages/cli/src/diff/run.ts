@@ -1,15 +1,15 @@
 import type { Revision } from "@mcp-schema/all";
 import { type CompileOptions, diffTools } from "@mcp-schema/tools";
-import { describeDifference } from "../diff/revision-changes.js";
-import { compareRevisions } from "../diff/revisions.js";
-import { countVerdicts, describeToolChanges } from "../diff/tool-changes.js";
-import { readToolList } from "../diff/tool-list.js";
 import { EXIT, UsageError } from "../errors.js";
 import { STDIN } from "../input/file.js";
 import type { FormatName } from "../output/format.js";
 import { jsonLine } from "../output/json-format.js";
 import { Terminal } from "../output/terminal.js";
 import { type Colors, colorsOf } from "../output/text.js";
+import { describeDifference } from "./revision-changes.js";
+import { compareRevisions } from "./revisions.js";
+import { countVerdicts, describeToolChanges } from "./tool-changes.js";
+import { readToolList } from "./tool-list.js";
 
 export async function diffRevisions(
   from: Revision,
