@@ -106,7 +106,7 @@ describe("--save and --against", () => {
 });
 
 test("the guide's CI recipe passes, and fails once a tool is gone", async () => {
-  const guide = readFileSync(new URL("../../../docs/check.md", import.meta.url), "utf8");
+  const guide = readFileSync(new URL("../../../docs/command/check.md", import.meta.url), "utf8");
   const [saving = [], comparing = []] = [...guide.matchAll(/^mcp-schema (check --.*) -- node server.js$/gm)].map(
     ([, line]) => line.replaceAll("'", "").split(" "),
   );

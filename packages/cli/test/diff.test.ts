@@ -66,7 +66,7 @@ describe("two files of tools", () => {
 
   test("a breaking change exits 1, with the text that the manual shows", () => {
     const { status, stdout } = run(["diff", older, newer]);
-    const manual = readFileSync(new URL("../../../docs/diff.md", import.meta.url), "utf8");
+    const manual = readFileSync(new URL("../../../docs/command/diff.md", import.meta.url), "utf8");
     expect(manual).toContain(`$ mcp-schema diff old.json new.json\n${stdout}\`\`\``);
     expect(status).toBe(1);
   });

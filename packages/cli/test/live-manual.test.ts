@@ -19,7 +19,7 @@ async function blocksOf(page: string, language: string) {
   return [...text.matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "gms"))].map(([, block]) => block);
 }
 
-test.each(["README.md", "docs/check.md"])("the commands of %s succeed", async (page) => {
+test.each(["README.md", "docs/command/check.md"])("the commands of %s succeed", async (page) => {
   const commands = (await blocksOf(page, "sh")).flatMap((block) => block.match(/^mcp-schema .*/gm) ?? []);
   expect(commands).not.toEqual([]);
   for (const command of commands) {
@@ -28,7 +28,7 @@ test.each(["README.md", "docs/check.md"])("the commands of %s succeed", async (p
   }
 });
 
-test.each(["docs/tap.md", "docs/proxy.md"])("the configurations of %s serve a host", async (page) => {
+test.each(["docs/command/tap.md", "docs/command/proxy.md"])("the configurations of %s serve a host", async (page) => {
   const configurations = (await blocksOf(page, "json")).map((block) => JSON.parse(block));
   expect(configurations).not.toEqual([]);
   for (const { args } of configurations) {

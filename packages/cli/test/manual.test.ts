@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { run, save } from "./helpers.js";
 
-const page = readFileSync(new URL("../../../docs/cli.md", import.meta.url), "utf8");
+const page = readFileSync(new URL("../../../docs/command/lint.md", import.meta.url), "utf8");
 const blocks = (language: string) =>
   [...page.matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "gms"))].map(([, text]) => text);
 

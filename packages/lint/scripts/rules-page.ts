@@ -1,7 +1,7 @@
 import { groups, infoOf } from "../src/rules/index.js";
 import type { RuleInfo } from "../src/types.js";
 
-export const rulesPagePath: URL = new URL("../../../docs/rules.md", import.meta.url);
+export const rulesPagePath: URL = new URL("../../../docs/library/rules.md", import.meta.url);
 
 function row({ id, level, summary, links }: RuleInfo): string {
   const sources = Object.entries(links).map(([revision, url]) => `[${revision}](${url})`);
@@ -21,7 +21,7 @@ export function rulesPage(): string {
   const introduction = [
     "<!-- Generated from packages/lint/src/rules by `pnpm --filter @mcp-schema/lint run write-rules`. Do not edit. -->",
     "# Lint rules",
-    `The ${Object.values(groups).flat().length} rules of [the linter](lint.md). A rule applies to the revisions that it links to.`,
+    `The ${Object.values(groups).flat().length} rules of [the linter](linter.md). A rule applies to the revisions that it links to.`,
   ];
   return `${[...introduction, ...sections].join("\n\n")}\n`;
 }

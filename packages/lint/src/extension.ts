@@ -6,7 +6,7 @@ import type { Connection, Tracker } from "./state/connection.js";
 /** An extension that the linter knows with no option. */
 export interface KnownExtension {
   readonly id: string;
-  /** Of its rules in docs/rules.md. */
+  /** Of its rules in docs/library/rules.md. */
   readonly heading: string;
   readonly rules: readonly Rule[];
   /** Its methods and result types, which are decoded in its revision whether or not a peer declares it. */

@@ -8,9 +8,12 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 const root = resolve(import.meta.dirname, "../../..");
 const within = (folder) => readdirSync(join(root, folder)).map((name) => join(folder, name));
 const readmes = [...within("packages"), ...within("examples")].map((folder) => join(folder, "README.md"));
-const pages = [...within("."), ...within("docs"), ...readmes].filter(
-  (path) => path.endsWith(".md") && existsSync(join(root, path)),
-);
+const pages = [
+  ...within("."),
+  ...within("docs"),
+  ...["library", "command", "project"].flatMap((group) => within(`docs/${group}`)),
+  ...readmes,
+].filter((path) => path.endsWith(".md") && existsSync(join(root, path)));
 
 function tokensOf(page, type) {
   const found = [];

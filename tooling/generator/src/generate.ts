@@ -25,7 +25,7 @@ export function verify(root: string): string[] {
 function render(root: string): Output {
   const revisions = readRevisions(root);
   const extensions = readExtensions(root);
-  const output: Output = new Map([["docs/methods.md", emitMethodsPage(revisions.map(({ model }) => model))]]);
+  const output: Output = new Map([["docs/library/methods.md", emitMethodsPage(revisions.map(({ model }) => model))]]);
   for (const revision of revisions) {
     const folder = `packages/${revision.model.revision}`;
     if (existsSync(join(root, folder))) output.set(`${folder}/src/generated`, sources(revision, extensions, ""));

@@ -14,7 +14,7 @@ import { dirname, join } from "node:path";
 export type Output = Map<string, string | Record<string, string>>;
 
 const REPLACEABLE =
-  /^(docs\/methods\.md|packages\/all\/package\.json|packages\/(all|ext-[a-z-]+|\d{4}-\d\d-\d\d)\/src\/generated)$/;
+  /^(docs\/library\/methods\.md|packages\/all\/package\.json|packages\/(all|ext-[a-z-]+|\d{4}-\d\d-\d\d)\/src\/generated)$/;
 const CREATABLE = /^packages\/\d{4}-\d\d-\d\d$/;
 
 /** Writes everything beside the tree, then swaps it in by renaming. A failure undoes the swaps made so far. */

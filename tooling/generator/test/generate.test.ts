@@ -63,9 +63,9 @@ test("verify finds changed, missing and stray files, and generate mends them and
   const clean = filesIn(root);
   expect(verify(root)).toEqual([]);
   appendFileSync(join(root, folder, "index.ts"), "\n");
-  rmSync(join(root, "docs/methods.md"));
+  rmSync(join(root, "docs/library/methods.md"));
   writeFileSync(join(root, folder, "stray.ts"), "");
-  expect(verify(root)).toEqual(["docs/methods.md", `${folder}/index.ts`, `${folder}/stray.ts`]);
+  expect(verify(root)).toEqual(["docs/library/methods.md", `${folder}/index.ts`, `${folder}/stray.ts`]);
   generate(root);
   expect(filesIn(root)).toEqual(clean);
 });
@@ -83,11 +83,11 @@ test.each([
 
 test("a swap that fails midway is undone, and only allowlisted paths are replaced", () => {
   const root = scratchRoot();
-  replace(root, new Map([["docs/methods.md", "old"]]));
+  replace(root, new Map([["docs/library/methods.md", "old"]]));
   writeFileSync(join(root, "packages/2099-01-01"), "a file in the way");
   const before = filesIn(root);
   const output = new Map([
-    ["docs/methods.md", "new"],
+    ["docs/library/methods.md", "new"],
     ["packages/2099-01-01/src/generated", { "index.ts": "" }],
   ]);
   expect(() => replace(root, output)).toThrow("ENOTDIR");

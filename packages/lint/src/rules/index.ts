@@ -62,7 +62,7 @@ const coreGroups: Readonly<Record<string, readonly Rule[]>> = {
   "Advice on tools": [...toolAdvice, ...hostAdvice],
 };
 
-/** Every rule, under its heading in docs/rules.md. */
+/** Every rule, under its heading in docs/library/rules.md. */
 export const groups: Readonly<Record<string, readonly Rule[]>> = {
   ...coreGroups,
   ...Object.fromEntries(
