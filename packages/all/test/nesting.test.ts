@@ -5,7 +5,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import * as older from "@mcp-schema/2025-11-25";
 import * as schema from "@mcp-schema/2026-07-28";
-import { copyJson, isRecord, parseJson, stringify } from "@mcp-schema/core";
+import { copyJson, parseJson, stringify } from "@mcp-schema/core";
+import { isRecord } from "@mcp-schema/core/internal";
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 

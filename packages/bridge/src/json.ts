@@ -1,11 +1,11 @@
 import {
   copyJson,
-  isObject as isAnyObject,
   type MutableJsonObject,
   type MutableJsonValue,
   type ParseOptions,
   parseJson,
 } from "@mcp-schema/core";
+import { isObject as isAnyObject } from "@mcp-schema/core/internal";
 
 /** For a value that has passed the caller's limits, and that the bridge may have nested a little deeper since. */
 export const ANY_DEPTH = { maxDepth: 2 ** 29 } as const;

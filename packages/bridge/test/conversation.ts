@@ -1,5 +1,5 @@
 import { createBridge } from "@mcp-schema/bridge";
-import { isRecord } from "@mcp-schema/core";
+import { isRecord } from "@mcp-schema/core/internal";
 import { createLinter } from "@mcp-schema/lint";
 import { expect } from "vitest";
 import { plain } from "./support.js";

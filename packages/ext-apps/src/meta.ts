@@ -1,11 +1,5 @@
-import {
-  type Definition,
-  invalidArgument,
-  isObject,
-  type ParseOptions,
-  ValidationError,
-  valueAt,
-} from "@mcp-schema/core";
+import { type Definition, type ParseOptions, ValidationError } from "@mcp-schema/core";
+import { invalidArgument, isObject, valueAt } from "@mcp-schema/core/internal";
 import { McpUiResourceMeta, McpUiToolMeta } from "./generated/definitions.js";
 
 /** The `mimeType` of a view's HTML, which a client that can show one lists in its `mimeTypes`. */

@@ -1,4 +1,5 @@
-import { invalidArgument, type MessageError, type MessageOptions, type SafeResult } from "@mcp-schema/core";
+import type { MessageError, MessageOptions, SafeResult } from "@mcp-schema/core";
+import { invalidArgument } from "@mcp-schema/core/internal";
 import { decode, type HostMessage, safeDecode, type ViewMessage } from "./generated/messages.js";
 
 export type ViewSide = "view" | "host";

@@ -1,5 +1,6 @@
 // The JSON Schemas inside messages, read by the validator that `compileTool` uses.
-import { isObject, quote } from "@mcp-schema/core";
+import { quote } from "@mcp-schema/core";
+import { isObject } from "@mcp-schema/core/internal";
 import { type CompiledSchema, compileSchema, type SchemaFault, UnusableSchemaError } from "@mcp-schema/tools";
 import type { Fault, Field } from "./field.js";
 import type { Line } from "./line.js";

@@ -1,4 +1,5 @@
-import { isObject, parseJson, quote } from "@mcp-schema/core";
+import { parseJson, quote } from "@mcp-schema/core";
+import { isObject } from "@mcp-schema/core/internal";
 import { bytesOf, keyOf } from "./size.js";
 
 /** What a rule reports. The linter adds the rule's id and level. */

@@ -1,5 +1,5 @@
 import type { Revision } from "@mcp-schema/all";
-import { invalidArgument } from "@mcp-schema/core";
+import { invalidArgument } from "@mcp-schema/core/internal";
 import { Field, repeats, show } from "./field.js";
 import { createLinter } from "./linter.js";
 import type { Finding, LinterOptions } from "./types.js";

@@ -1,5 +1,6 @@
 import type { Revision } from "@mcp-schema/all";
-import { invalidArgument, McpSchemaError } from "@mcp-schema/core";
+import { McpSchemaError } from "@mcp-schema/core";
+import { invalidArgument } from "@mcp-schema/core/internal";
 import { ConnectionLinter, type Settings } from "./connection-linter.js";
 import { show } from "./field.js";
 import { asId, type Id } from "./id.js";

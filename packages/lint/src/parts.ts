@@ -1,4 +1,5 @@
-import { meantMember, type ObjectShape, type Shape, type SomeDefinition, shapeOf } from "@mcp-schema/core";
+import { type ObjectShape, type Shape, type SomeDefinition, shapeOf } from "@mcp-schema/core";
+import { meantMember } from "@mcp-schema/core/internal";
 import type { Field } from "./field.js";
 
 export interface Parts {

@@ -1,4 +1,5 @@
-import { copyJson, isObject, JsonError } from "@mcp-schema/core";
+import { copyJson, JsonError } from "@mcp-schema/core";
+import { isObject } from "@mcp-schema/core/internal";
 import { Field, show } from "./field.js";
 import { asId, type Id } from "./id.js";
 import { bytesOf, hasMoreValuesThan } from "./size.js";

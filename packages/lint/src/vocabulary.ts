@@ -1,5 +1,4 @@
 import {
-  bindSafeDecodeMessage,
   type MessageError,
   type Protocol,
   type ProtocolMethod,
@@ -9,6 +8,7 @@ import {
   type SomeDefinition,
   shapeOf,
 } from "@mcp-schema/core";
+import { bindSafeDecodeMessage } from "@mcp-schema/core/internal";
 import type { Field } from "./field.js";
 
 /** A protocol, with the questions that the linter puts to it. */

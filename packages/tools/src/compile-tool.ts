@@ -1,14 +1,5 @@
-import {
-  copyJson,
-  type Issue,
-  invalidArgument,
-  isObject,
-  JsonError,
-  type JsonObject,
-  pointerTo,
-  type SafeResult,
-  ValidationError,
-} from "@mcp-schema/core";
+import { copyJson, type Issue, JsonError, type JsonObject, type SafeResult, ValidationError } from "@mcp-schema/core";
+import { invalidArgument, isObject, pointerTo } from "@mcp-schema/core/internal";
 import { type SchemaFault, UnusableSchemaError } from "./errors.js";
 import { type CompileOptions, type Unchecked, Validator } from "./schema/validator.js";
 import type { ToolLike } from "./tool.js";

@@ -1,14 +1,12 @@
 import {
   copyJson,
-  fromStandardIssues,
   type Issue,
-  invalidArgument,
-  isObject,
   type JsonObject,
   McpSchemaError,
   type MutableJsonObject,
   type StandardSchemaIssue,
 } from "@mcp-schema/core";
+import { fromStandardIssues, invalidArgument, isObject } from "@mcp-schema/core/internal";
 import { type Checked, compileTool, outcome, type ToolContract } from "./compile-tool.js";
 import { MAX_ISSUES } from "./schema/explain.js";
 import { readSchema } from "./schema/graph.js";

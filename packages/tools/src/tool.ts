@@ -1,4 +1,4 @@
-import { invalidArgument, isObject } from "@mcp-schema/core";
+import { invalidArgument, isObject } from "@mcp-schema/core/internal";
 
 /** A tool of any revision, as a record or as plain data. */
 export interface ToolLike {

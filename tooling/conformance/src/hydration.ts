@@ -1,5 +1,6 @@
 import { ok, strictEqual } from "node:assert";
-import { isRecord, stringify } from "@mcp-schema/core";
+import { stringify } from "@mcp-schema/core";
+import { isRecord } from "@mcp-schema/core/internal";
 import { childPointer, isContainer } from "./json.js";
 
 /** The name of the record at each pointer of `hydrated`, which was made from `input`. Fails on anything unfrozen. */

@@ -1,4 +1,5 @@
-import { isObject, type MessageError } from "@mcp-schema/core";
+import type { MessageError } from "@mcp-schema/core";
+import { isObject } from "@mcp-schema/core/internal";
 import type { Id } from "./message.js";
 import { peek, type ReadOptions } from "./read.js";
 

@@ -1,4 +1,5 @@
-import { copyJson, type MutableJsonObject, type Protocol, valueAt } from "@mcp-schema/core";
+import { copyJson, type MutableJsonObject, type Protocol } from "@mcp-schema/core";
+import { valueAt } from "@mcp-schema/core/internal";
 import { mayCross } from "../extensions.js";
 import { ANY_DEPTH, isObject, pointerTo } from "../json.js";
 import type { Link } from "./link.js";

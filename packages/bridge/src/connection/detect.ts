@@ -1,4 +1,5 @@
-import { declaredVersion, isObject, valueAt } from "@mcp-schema/core";
+import { declaredVersion } from "@mcp-schema/core";
+import { isObject, valueAt } from "@mcp-schema/core/internal";
 import type { ImplementationLike, RecordOf } from "../convert/types.js";
 import { metaKeysOf, type Revision, SCHEMAS, type Schema } from "../revisions.js";
 import { peek } from "./read.js";

@@ -1,4 +1,5 @@
-import { invalidArgument, UnsupportedRevisionError } from "@mcp-schema/core";
+import { UnsupportedRevisionError } from "@mcp-schema/core";
+import { invalidArgument } from "@mcp-schema/core/internal";
 import { Crossing } from "./crossing.js";
 import type { Id, Notification, Response } from "./message.js";
 import { Outbox } from "./outbox.js";

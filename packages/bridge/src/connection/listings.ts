@@ -1,4 +1,4 @@
-import { valueAt } from "@mcp-schema/core";
+import { valueAt } from "@mcp-schema/core/internal";
 import { ANY_DEPTH } from "../json.js";
 import type { Fields, Request } from "./message.js";
 import type { Outbox } from "./outbox.js";

@@ -1,6 +1,6 @@
 // Decoded messages as the connection sees them: records of whichever revision their side speaks.
 
-import { shallowCopy } from "@mcp-schema/core";
+import { shallowCopy } from "@mcp-schema/core/internal";
 import { ANY_DEPTH } from "../json.js";
 
 export type Id = string | number;

@@ -1,5 +1,6 @@
 import type { ExtensionsOption } from "@mcp-schema/core";
-import { isRecord, McpSchemaError, type Protocol, type Side } from "@mcp-schema/core";
+import { McpSchemaError, type Protocol, type Side } from "@mcp-schema/core";
+import { isRecord } from "@mcp-schema/core/internal";
 import type { End } from "../convert/conversion.js";
 import { ANY_DEPTH } from "../json.js";
 import { metaKeysOf, type Schema } from "../revisions.js";

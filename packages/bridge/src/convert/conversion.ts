@@ -1,13 +1,13 @@
 import {
   type ExtensionsOption,
   extendProtocol,
-  isRecord,
   type ParseOptions,
   type Protocol,
   type SomeDefinition,
   type Traits,
   ValidationError,
 } from "@mcp-schema/core";
+import { isRecord } from "@mcp-schema/core/internal";
 import type { Outcome } from "../change.js";
 import { extensionsFor } from "../extensions.js";
 import { readJson } from "../json.js";

@@ -1,4 +1,5 @@
-import { isObject, shallowCopy, stringify } from "@mcp-schema/core";
+import { stringify } from "@mcp-schema/core";
+import { isObject, shallowCopy } from "@mcp-schema/core/internal";
 import type { Change } from "../change.js";
 import { pointerTo } from "../json.js";
 

@@ -1,4 +1,5 @@
-import { type ExtensionsOption, isObject, shallowCopy } from "@mcp-schema/core";
+import type { ExtensionsOption } from "@mcp-schema/core";
+import { isObject, shallowCopy } from "@mcp-schema/core/internal";
 import type { Change, Outcome } from "../change.js";
 import type { Revision } from "../revisions.js";
 import { Conversion, type ConvertOptions } from "./conversion.js";

@@ -1,4 +1,5 @@
-import { type Protocol, shallowCopy } from "@mcp-schema/core";
+import type { Protocol } from "@mcp-schema/core";
+import { shallowCopy } from "@mcp-schema/core/internal";
 import { metaKeysOf } from "../revisions.js";
 import type { Editor } from "./editor.js";
 

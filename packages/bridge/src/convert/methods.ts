@@ -1,4 +1,5 @@
-import { isObject, MessageError, type Protocol, type ProtocolMethod, quote, UnavailableError } from "@mcp-schema/core";
+import { MessageError, type Protocol, type ProtocolMethod, quote, UnavailableError } from "@mcp-schema/core";
+import { isObject } from "@mcp-schema/core/internal";
 import { NotRepresentableError } from "../not-representable-error.js";
 import type { Conversion, End } from "./conversion.js";
 

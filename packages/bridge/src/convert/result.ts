@@ -1,6 +1,7 @@
 import { Task } from "@mcp-schema/2025-11-25";
 import { CacheableResult, Implementation } from "@mcp-schema/2026-07-28";
-import { type ExtensionsOption, isObject, quote, type RequestLike, type SomeDefinition } from "@mcp-schema/core";
+import { type ExtensionsOption, quote, type RequestLike, type SomeDefinition } from "@mcp-schema/core";
+import { isObject } from "@mcp-schema/core/internal";
 import { CAUTIOUS_HINTS } from "../cache-hints.js";
 import type { Outcome } from "../change.js";
 import { metaKeysOf, type Revision } from "../revisions.js";

@@ -1,4 +1,5 @@
-import { carryDigits, isObject } from "@mcp-schema/core";
+import { carryDigits } from "@mcp-schema/core";
+import { isObject } from "@mcp-schema/core/internal";
 import type { Editor } from "./editor.js";
 import { needsWrapping, wrapOutputSchema } from "./output-schema.js";
 

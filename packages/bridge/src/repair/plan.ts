@@ -1,4 +1,5 @@
-import { type MutableJsonObject, type MutableJsonValue, meantMember, quote, type Shape } from "@mcp-schema/core";
+import { type MutableJsonObject, type MutableJsonValue, quote, type Shape } from "@mcp-schema/core";
+import { meantMember } from "@mcp-schema/core/internal";
 import type { Change } from "../change.js";
 import { isObject, pointerTo } from "../json.js";
 import { defaultFor, isNegativeTtl } from "./defaults.js";

@@ -1,4 +1,5 @@
-import { isObject, JsonError, parseJson, quote } from "@mcp-schema/core";
+import { JsonError, parseJson, quote } from "@mcp-schema/core";
+import { isObject } from "@mcp-schema/core/internal";
 import type { Packet } from "../connection/connection.js";
 import { UsageError } from "../errors.js";
 import { unknownName } from "../names.js";

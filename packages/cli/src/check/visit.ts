@@ -1,5 +1,6 @@
 import type { Revision } from "@mcp-schema/all";
-import { type Protocol, quote, valueAt } from "@mcp-schema/core";
+import { type Protocol, quote } from "@mcp-schema/core";
+import { valueAt } from "@mcp-schema/core/internal";
 import type { Packet } from "../connection/connection.js";
 import type { AskOptions, Dialogue, Reply } from "../connection/dialogue.js";
 import { deniesAccess } from "../connection/http/reply.js";

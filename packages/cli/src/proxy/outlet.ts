@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import type { BridgeChange } from "@mcp-schema/bridge";
-import { isObject, stringify } from "@mcp-schema/core";
+import { stringify } from "@mcp-schema/core";
+import { isObject } from "@mcp-schema/core/internal";
 import QuickLRU from "quick-lru";
 import type { Frame } from "../connection/frames.js";
 import { write } from "../connection/pump.js";

@@ -1,4 +1,4 @@
-import { isObject } from "@mcp-schema/core";
+import { isObject } from "@mcp-schema/core/internal";
 import type { TranscriptLine } from "@mcp-schema/lint";
 import { partsOf } from "../input/source.js";
 import { type Piece, valueIn } from "../input/values.js";

@@ -1,5 +1,5 @@
 import type { Side } from "@mcp-schema/core";
-import { isObject } from "@mcp-schema/core";
+import { isObject } from "@mcp-schema/core/internal";
 import type { Gap, TranscriptLine } from "@mcp-schema/lint";
 import type { Source } from "../input/source.js";
 import type { ConnectionName, Problem, Sighting } from "../problem.js";

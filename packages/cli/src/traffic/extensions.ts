@@ -1,6 +1,6 @@
 import { ValidationError } from "@mcp-schema/all";
 import type { Protocol } from "@mcp-schema/core";
-import { isObject } from "@mcp-schema/core";
+import { isObject } from "@mcp-schema/core/internal";
 import { resourceUi, toolUi, viewProtocol } from "@mcp-schema/ext-apps";
 import { dig } from "./entry.js";
 

@@ -1,5 +1,6 @@
 import { REVISIONS, type Revision } from "@mcp-schema/all";
-import { declaredVersion, isObject, quote, type Traits } from "@mcp-schema/core";
+import { declaredVersion, quote, type Traits } from "@mcp-schema/core";
+import { isObject } from "@mcp-schema/core/internal";
 import { UsageError } from "../errors.js";
 import { dig, type Entry } from "./entry.js";
 import { nearestRevision, protocolOf } from "./versions.js";

@@ -1,5 +1,5 @@
 import { type McpSchemaError, MessageError, type Revision, ValidationError } from "@mcp-schema/all";
-import { pointerTo } from "@mcp-schema/core";
+import { pointerTo } from "@mcp-schema/core/internal";
 import { type Problem, specificationLink } from "../problem.js";
 import { type Entry, within } from "./entry.js";
 import { protocolOf } from "./versions.js";

@@ -1,12 +1,5 @@
-import { guarded } from "../codegen.js";
-import {
-  type ExtensionsOption,
-  extendProtocol,
-  isObject,
-  type Protocol,
-  type SomeDefinition,
-  ValidationError,
-} from "../index.js";
+import { extendProtocol, guarded, isObject, ValidationError } from "../codegen.js";
+import type { ExtensionsOption, Protocol, SomeDefinition } from "../index.js";
 import type { HeaderSource } from "./compare.js";
 import { checkMirrors, writeHeaders } from "./headers.js";
 import { type MessageLike, mirrorsOf, type NameParams } from "./mirrors.js";

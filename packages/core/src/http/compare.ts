@@ -1,4 +1,5 @@
-import { invalidArgument, isObject, type Protocol } from "../index.js";
+import { invalidArgument, isObject } from "../codegen.js";
+import type { Protocol } from "../index.js";
 import { isEncodable, type MessageLike, type Mirror, mirrorsOf, textOf } from "./mirrors.js";
 import type { HeaderParameter } from "./parameters.js";
 import { decodeHeaderValue } from "./value.js";

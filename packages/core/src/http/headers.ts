@@ -1,5 +1,5 @@
-import { detailsOf } from "../codegen.js";
-import { MessageError, type Protocol, pointerTo, quote, ValidationError } from "../index.js";
+import { detailsOf, MessageError, pointerTo, quote, ValidationError } from "../codegen.js";
+import type { Protocol } from "../index.js";
 import { compareMirrors, type HeaderComparison, type HeaderSource } from "./compare.js";
 import { isEncodable, type MessageLike, type Mirror, textOf } from "./mirrors.js";
 import { decodeHeaderValue, encodeHeaderValue, isHeaderSafe } from "./value.js";

@@ -1,4 +1,5 @@
-import { invalidArgument, isObject, type Protocol, valueAt } from "../index.js";
+import { invalidArgument, isObject, valueAt } from "../codegen.js";
+import type { Protocol } from "../index.js";
 import type { HeaderParameter } from "./parameters.js";
 
 /** A message from a client, as a record or as plain data. */

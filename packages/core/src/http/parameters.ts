@@ -1,5 +1,6 @@
-import { isObject, pointerTo, quote } from "../index.js";
+import { isObject, pointerTo, quote } from "../codegen.js";
 import type { Container } from "../json/value.js";
+import { childSchemas } from "../subschemas.js";
 
 export interface HeaderParameter {
   /** The whole name, such as `Mcp-Param-Region`. */
@@ -22,27 +23,6 @@ export interface HeaderAnnotations {
 
 const ANNOTATION = "x-mcp-header";
 const TOKEN = /^[!#$%&'*+.^_`|~0-9A-Za-z-]+$/;
-
-// Only these keywords hold schemas; under any other, such as `default`, the annotation's name is mere data.
-const SCHEMA_MAPS = ["properties", "patternProperties", "dependentSchemas", "dependencies", "$defs", "definitions"];
-const SCHEMAS_OR_LISTS = [
-  "items",
-  "prefixItems",
-  "additionalItems",
-  "unevaluatedItems",
-  "contains",
-  "additionalProperties",
-  "unevaluatedProperties",
-  "propertyNames",
-  "allOf",
-  "anyOf",
-  "oneOf",
-  "not",
-  "if",
-  "then",
-  "else",
-  "contentSchema",
-];
 
 /** The `x-mcp-header` annotations in a tool's `inputSchema`, which must be finite JSON. */
 export function headerParametersIn(inputSchema: unknown): HeaderAnnotations {
@@ -70,14 +50,8 @@ export function headerParametersIn(inputSchema: unknown): HeaderAnnotations {
     if (!isObject(schema)) return;
     location.push(...keys);
     if (schema[ANNOTATION] !== undefined) annotate(schema, viaProperties && keys.length > 0);
-    for (const [keyword, value] of Object.entries(schema)) {
-      if (
-        SCHEMA_MAPS.includes(keyword) ? isObject(value) : SCHEMAS_OR_LISTS.includes(keyword) && Array.isArray(value)
-      ) {
-        for (const [key, each] of Object.entries(value as Container)) {
-          visit(each, viaProperties && keyword === "properties", keyword, key);
-        }
-      } else if (SCHEMAS_OR_LISTS.includes(keyword)) visit(value, false, keyword);
+    for (const [child, ...keys] of childSchemas(schema)) {
+      visit(child, viaProperties && keys[0] === "properties", ...(keys as string[]));
     }
     location.length -= keys.length;
   }

@@ -1,4 +1,5 @@
-import { invalidArgument, isObject, type Protocol } from "../index.js";
+import { invalidArgument, isObject } from "../codegen.js";
+import type { Protocol } from "../index.js";
 
 export interface ErrorResponseLike {
   readonly error: { readonly code: number; readonly data?: unknown };

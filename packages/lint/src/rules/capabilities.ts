@@ -1,4 +1,4 @@
-import { isObject } from "@mcp-schema/core";
+import { isObject } from "@mcp-schema/core/internal";
 import { canonical, type Field, show } from "../field.js";
 import type { Line } from "../line.js";
 import { type Check, each, type Rule } from "../rule.js";

@@ -1,5 +1,5 @@
-import { isObject } from "@mcp-schema/core";
 import { compareHeaders, type HeaderComparison, headerParametersIn } from "@mcp-schema/core/http";
+import { isObject } from "@mcp-schema/core/internal";
 import type { Field } from "../field.js";
 import type { Line } from "../line.js";
 import type { Connection } from "../state/connection.js";

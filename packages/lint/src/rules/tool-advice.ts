@@ -1,4 +1,4 @@
-import { isObject } from "@mcp-schema/core";
+import { isObject } from "@mcp-schema/core/internal";
 import { absent, type Field, parsed, show } from "../field.js";
 import type { Rule } from "../rule.js";
 

@@ -1,5 +1,5 @@
 import type { JsonValue } from "@mcp-schema/core";
-import { canonical } from "../json.js";
+import { canonical } from "@mcp-schema/core/internal";
 import { readSchema } from "../schema/graph.js";
 import type { SchemaNode } from "../schema/node.js";
 

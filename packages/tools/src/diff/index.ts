@@ -2,8 +2,8 @@
 // source does. `expansion` multiplies each into alternatives of one kind of value, `unions` pairs these up, and `kinds`
 // compares their keywords. Whatever is not proven to be within the target is a `gap`, which brings example values.
 // `schema-changes` calls a gap breaking once the validator confirms an example, and unknown otherwise.
-import { copyJson, invalidArgument, isObject, JsonError, type JsonValue } from "@mcp-schema/core";
-import { canonical, childPointer } from "../json.js";
+import { copyJson, JsonError, type JsonValue } from "@mcp-schema/core";
+import { canonical, childPointer, invalidArgument, isObject } from "@mcp-schema/core/internal";
 import type { CompileOptions } from "../schema/validator.js";
 import { type ToolLike, type ToolList, toolsOf } from "../tool.js";
 import type { Change, ToolChange, Verdict } from "./change.js";

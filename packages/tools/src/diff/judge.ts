@@ -1,5 +1,5 @@
 import { type JsonValue, quote } from "@mcp-schema/core";
-import { isContainer } from "../json.js";
+import { isContainer } from "@mcp-schema/core/internal";
 import { stepsFor } from "../schema/budget.js";
 import type { SchemaNode } from "../schema/node.js";
 import { type CompileOptions, Validator } from "../schema/validator.js";

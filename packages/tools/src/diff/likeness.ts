@@ -1,4 +1,4 @@
-import { canonical } from "../json.js";
+import { canonical } from "@mcp-schema/core/internal";
 import type { SchemaNode } from "../schema/node.js";
 import { nodeOf, type Schema } from "./alternative.js";
 import type { Effort } from "./effort.js";

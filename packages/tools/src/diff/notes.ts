@@ -1,5 +1,5 @@
-import { isObject, type JsonValue } from "@mcp-schema/core";
-import { canonical } from "../json.js";
+import type { JsonValue } from "@mcp-schema/core";
+import { canonical, isObject } from "@mcp-schema/core/internal";
 import type { SchemaNode } from "../schema/node.js";
 import type { Alternative } from "./alternative.js";
 import { type Gap, noExamples, type Setting, settingGap } from "./gap.js";

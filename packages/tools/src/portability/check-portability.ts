@@ -1,4 +1,5 @@
-import { copyJson, invalidArgument, isObject } from "@mcp-schema/core";
+import { copyJson } from "@mcp-schema/core";
+import { invalidArgument, isObject } from "@mcp-schema/core/internal";
 import { show } from "../schema/wording.js";
 import { type ToolList, toolsOf } from "../tool.js";
 import type { Breach } from "./checks.js";

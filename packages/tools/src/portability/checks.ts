@@ -1,6 +1,6 @@
 // What a limit can look for. Each check says where it is broken and what to write instead.
-import { isObject, quote } from "@mcp-schema/core";
-import { childPointer } from "../json.js";
+import { quote } from "@mcp-schema/core";
+import { childPointer, isObject } from "@mcp-schema/core/internal";
 import { dialectNamed } from "../schema/keywords.js";
 import { show } from "../schema/wording.js";
 import type { Members, Place } from "./subschemas.js";

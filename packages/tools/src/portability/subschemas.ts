@@ -1,4 +1,4 @@
-import { isObject } from "@mcp-schema/core";
+import { isObject } from "@mcp-schema/core/internal";
 import { keywords } from "../schema/keywords.js";
 
 export type Members = Readonly<Record<string, unknown>>;

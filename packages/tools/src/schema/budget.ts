@@ -1,4 +1,4 @@
-import { isContainer } from "../json.js";
+import { isContainer } from "@mcp-schema/core/internal";
 
 /** Counts the steps of one check, so that its time is bounded without a clock. A step is about one subschema visited. */
 export class Budget {

@@ -1,7 +1,6 @@
-import { isObject } from "@mcp-schema/core";
+import { isContainer, isObject } from "@mcp-schema/core/internal";
 import { Guard } from "typebox/guard";
 import { Check } from "typebox/schema";
-import { isContainer } from "../json.js";
 import type { Patterns } from "../pattern/pattern.js";
 import { Budget, stepsFor } from "./budget.js";
 import type { Assertions, SchemaNode } from "./node.js";

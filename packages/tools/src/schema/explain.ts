@@ -1,6 +1,6 @@
 // Finds out why a value was refused. It runs only after a failure, and asks the evaluator for every verdict.
-import { type IssueCode, isObject, pointerTo, printable, quote } from "@mcp-schema/core";
-import { isContainer } from "../json.js";
+import { type IssueCode, printable, quote } from "@mcp-schema/core";
+import { isContainer, isObject, pointerTo } from "@mcp-schema/core/internal";
 import type { Evaluator } from "./evaluator.js";
 import type { Assertions, SchemaNode } from "./node.js";
 import { findRepeat } from "./values.js";

@@ -1,6 +1,6 @@
 import { copyJson, JsonError, type JsonObject } from "@mcp-schema/core";
+import { childPointer } from "@mcp-schema/core/internal";
 import { UnusableSchemaError, unsupported } from "../errors.js";
-import { childPointer } from "../json.js";
 import { type Resource, SchemaDocument, type Subschema, splitFragment } from "./document.js";
 import { keywords } from "./keywords.js";
 import { refuseIfRunaway, refuseIfTooLarge } from "./limits.js";

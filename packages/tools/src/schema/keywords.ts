@@ -1,5 +1,4 @@
-import { isObject } from "@mcp-schema/core";
-import { childPointer } from "../json.js";
+import { childPointer, isObject } from "@mcp-schema/core/internal";
 
 export type Dialect = "2020-12" | "draft-07";
 

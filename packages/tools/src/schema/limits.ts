@@ -1,5 +1,5 @@
+import { isContainer } from "@mcp-schema/core/internal";
 import { unsupported } from "../errors.js";
-import { isContainer } from "../json.js";
 import type { SchemaNode } from "./node.js";
 
 const MAX_VALUES = 50_000;

@@ -1,5 +1,5 @@
-import { type Issue, type IssueCode, pointerTo } from "@mcp-schema/core";
-import { childPointer } from "../json.js";
+import type { Issue, IssueCode } from "@mcp-schema/core";
+import { childPointer, pointerTo } from "@mcp-schema/core/internal";
 import { Patterns } from "../pattern/pattern.js";
 import { Budget, stepsToCheck } from "./budget.js";
 import { Evaluator } from "./evaluator.js";

@@ -1,5 +1,5 @@
 // The comparisons that TypeBox makes inexactly, or at a cost that a budget cannot see.
-import { canonical, isContainer } from "../json.js";
+import { canonical, isContainer } from "@mcp-schema/core/internal";
 import type { Budget } from "./budget.js";
 
 /** Compares the decimals that JSON wrote: in binary, 19.99 is no multiple of 0.01. */

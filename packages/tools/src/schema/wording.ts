@@ -1,4 +1,5 @@
-import { type IssueCode, isObject, printable, quote } from "@mcp-schema/core";
+import { type IssueCode, printable, quote } from "@mcp-schema/core";
+import { isObject } from "@mcp-schema/core/internal";
 import type { Assertions, SchemaNode } from "./node.js";
 
 const MAX_CHOICES = 20;

@@ -1,5 +1,6 @@
 import type { InitializeResult } from "@mcp-schema/2025-11-25";
-import { quote, valueAt } from "@mcp-schema/core";
+import { quote } from "@mcp-schema/core";
+import { valueAt } from "@mcp-schema/core/internal";
 import { CAUTIOUS_HINTS } from "../../cache-hints.js";
 import { pointerTo } from "../../json.js";
 import { type Capabilities, carriedCapabilities, offers } from "../capabilities.js";

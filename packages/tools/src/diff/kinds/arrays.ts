@@ -1,5 +1,5 @@
 import type { JsonValue } from "@mcp-schema/core";
-import { canonical } from "../../json.js";
+import { canonical } from "@mcp-schema/core/internal";
 import type { SchemaNode } from "../../schema/node.js";
 import type { Alternative, Schema } from "../alternative.js";
 import { type Gap, type KindRules, type Reasoner, settingGap, within } from "../gap.js";

@@ -1,0 +1,17 @@
+// Helpers for this project's other packages. Not for users: any release may change them.
+export {
+  bindSafeDecodeMessage,
+  fromStandardIssues,
+  invalidArgument,
+  isObject,
+  isRecord,
+  meantMember,
+  pointerTo,
+  shallowCopy,
+  valueAt,
+} from "./codegen.js";
+export { canonical, canonicalAt, isEqual } from "./json/canonical.js";
+export { digitsIn } from "./json/digits.js";
+export { childPointer, keysOf } from "./json/pointer.js";
+export { isContainer } from "./json/value.js";
+export { type ChildSchema, childSchemas } from "./subschemas.js";
