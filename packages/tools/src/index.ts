@@ -1,3 +1,4 @@
+export * from "./adapt/index.js";
 export { type Checked, compileTool, type ToolContract } from "./compile-tool.js";
 export {
   type DefinedTool,
@@ -9,8 +10,10 @@ export {
 } from "./define-tool.js";
 export { diffTools, type ToolChange, type Verdict, type Witness } from "./diff/index.js";
 export { type SchemaFault, UnusableSchemaError } from "./errors.js";
+export * from "./form/index.js";
 export { checkPortability, type PortabilityFinding, type PortabilityOptions } from "./portability/check-portability.js";
 export { type Host, hosts } from "./portability/limits.js";
+export * from "./prompt.js";
 export {
   type CompiledSchema,
   type CompileOptions,
@@ -18,4 +21,5 @@ export {
   type SchemaCheck,
   type Unchecked,
 } from "./schema/validator.js";
+export * from "./template/index.js";
 export type { ToolLike, ToolList } from "./tool.js";
