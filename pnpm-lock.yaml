@@ -410,6 +410,9 @@ importers:
 
   tooling/bench:
     dependencies:
+      '@cfworker/json-schema':
+        specifier: ^4.1.8
+        version: 4.1.8
       '@mcp-schema/2025-11-25':
         specifier: workspace:^
         version: link:../../packages/2025-11-25
@@ -437,6 +440,9 @@ importers:
       ajv:
         specifier: ^8.20.0
         version: 8.20.0
+      ata-validator:
+        specifier: 1.61.3
+        version: 1.61.3(yaml@2.9.1)
       esbuild:
         specifier: ^0.28.2
         version: 0.28.2
@@ -561,6 +567,45 @@ packages:
 
   '@ark/util@0.56.9':
     resolution: {integrity: sha512-/yA1me+AMmI75VaQ5owz1A1owopAJ0ZZFXy9SI1Q69kErJfxuglQBYjGeOTFyygJjZ9Rf4UjCtD5XTuEiNiGHw==}
+
+  '@ata-validator/native-darwin-arm64@1.61.3':
+    resolution: {integrity: sha512-DC+iozKe5mNpsmT4MLuMxG2pIeGPVR3YBYuBmops0AF5UG6eSxg/X0484hW/Nmc2dil54+b4N41hIhS5U9rExg==}
+    cpu: [arm64]
+    os: [darwin]
+
+  '@ata-validator/native-darwin-x64@1.61.3':
+    resolution: {integrity: sha512-q63+k48mWlvrNaUXmtGVxp2NWTl3wXlkkWkc2q4MerHzjIfeFBca30tfTRcyVXtDXPCj8BRJkrI69aJJXk+pLg==}
+    cpu: [x64]
+    os: [darwin]
+
+  '@ata-validator/native-linux-arm64-gnu@1.61.3':
+    resolution: {integrity: sha512-D9OG2oKJd/hW9F8IFoqIfK+SDfyryzSGr5YRVJB39LwvvWNNfh6pxsYpjthEjwqGuJdoBtYIqOUFnjgBqDWh9w==}
+    cpu: [arm64]
+    os: [linux]
+    libc: [glibc]
+
+  '@ata-validator/native-linux-arm64-musl@1.61.3':
+    resolution: {integrity: sha512-L1NhRd5/i6v7VQw28gR5L53+Zlo09CnYfXBapgGUC9I3uNppOw56/dihU5cPrd5T/k9VeljosllOP+dWA9cLpA==}
+    cpu: [arm64]
+    os: [linux]
+    libc: [musl]
+
+  '@ata-validator/native-linux-x64-gnu@1.61.3':
+    resolution: {integrity: sha512-Dlp+hcvQqKkAQEyrr7RohCbYoLYHdSjeB5puU3Ju92kSeH4MaF451q0VqwOm3StaMQB3LrLA03GDb4/G3b5gsA==}
+    cpu: [x64]
+    os: [linux]
+    libc: [glibc]
+
+  '@ata-validator/native-linux-x64-musl@1.61.3':
+    resolution: {integrity: sha512-2TutVxyhzbpUyBFzuGNp4fjyC3Suhi1idFfbk883tPdfcmp2/j0Q5QT5ySk4LPLGrNzV2haqjESZvha/QKctkw==}
+    cpu: [x64]
+    os: [linux]
+    libc: [musl]
+
+  '@ata-validator/native-win32-x64@1.61.3':
+    resolution: {integrity: sha512-Ac2fqD70b/lQSuLDdz03xiGPhn2FK7oKXdQ7JbCq9ZYiJBbymhFazMKkRaI+3Y5XKIV3zalAfNGzUJAzMUsXow==}
+    cpu: [x64]
+    os: [win32]
 
   '@babel/runtime@7.29.20':
     resolution: {integrity: sha512-Q7uQeXR2XfuvErVZpkPQR71QDIuQ7jNCDgERD8JWLWyREcNj3MGHnt8DMstJPlCnwx5SwNcDsg7ZB/5GqcW+LQ==}
@@ -1708,6 +1753,16 @@ packages:
   async-generator-function@1.0.0:
     resolution: {integrity: sha512-+NAXNqgCrB95ya4Sr66i1CL2hqLVckAk7xwRYWdcm39/ELQ6YNn1aw5r0bdQtqNZgQpEWzc5yc/igXc7aL5SLA==}
     engines: {node: '>= 0.4'}
+
+  ata-validator@1.61.3:
+    resolution: {integrity: sha512-6o3V8lpiVQzzHe6blbQZj9saD0Qxmhdv2TTyO5BgPcUWeP3EZj572f9w1b93E6c+BmUce0QOf7GvwOffRUf3tw==}
+    engines: {node: '>=20.0.0'}
+    hasBin: true
+    peerDependencies:
+      yaml: ^2.0.0
+    peerDependenciesMeta:
+      yaml:
+        optional: true
 
   balanced-match@4.0.4:
     resolution: {integrity: sha512-BLrgEcRTwX2o6gGxGOCNyMvGSp35YofuYzw9h1IMTRmKqttAZZVU67bdb9Pr2vUHA8+j3i2tJfjO6C6+4myGTA==}
@@ -3293,6 +3348,27 @@ snapshots:
 
   '@ark/util@0.56.9': {}
 
+  '@ata-validator/native-darwin-arm64@1.61.3':
+    optional: true
+
+  '@ata-validator/native-darwin-x64@1.61.3':
+    optional: true
+
+  '@ata-validator/native-linux-arm64-gnu@1.61.3':
+    optional: true
+
+  '@ata-validator/native-linux-arm64-musl@1.61.3':
+    optional: true
+
+  '@ata-validator/native-linux-x64-gnu@1.61.3':
+    optional: true
+
+  '@ata-validator/native-linux-x64-musl@1.61.3':
+    optional: true
+
+  '@ata-validator/native-win32-x64@1.61.3':
+    optional: true
+
   '@babel/runtime@7.29.20': {}
 
   '@biomejs/biome@2.6.11':
@@ -4285,6 +4361,17 @@ snapshots:
   async-function@1.0.0: {}
 
   async-generator-function@1.0.0: {}
+
+  ata-validator@1.61.3(yaml@2.9.1):
+    optionalDependencies:
+      '@ata-validator/native-darwin-arm64': 1.61.3
+      '@ata-validator/native-darwin-x64': 1.61.3
+      '@ata-validator/native-linux-arm64-gnu': 1.61.3
+      '@ata-validator/native-linux-arm64-musl': 1.61.3
+      '@ata-validator/native-linux-x64-gnu': 1.61.3
+      '@ata-validator/native-linux-x64-musl': 1.61.3
+      '@ata-validator/native-win32-x64': 1.61.3
+      yaml: 2.9.1
 
   balanced-match@4.0.4: {}
 
