@@ -12,18 +12,14 @@ export const ANY_DEPTH = { maxDepth: 2 ** 29 } as const;
 
 /** A private, mutable copy of JSON text, UTF-8 bytes, a plain value or a record. Edit it in place to keep its digits. */
 export function readJson(input: unknown, options: ParseOptions | undefined): MutableJsonValue {
-  return typeof input === "string" || ArrayBuffer.isView(input)
-    ? parseJson(input as string | Uint8Array, options)
-    : copyJson(input, options);
+  return isText(input) ? parseJson(input, options) : copyJson(input, options);
+}
+
+export function isText(input: unknown): input is string | Uint8Array {
+  return typeof input === "string" || ArrayBuffer.isView(input);
 }
 
 /** Core's test, typed for the private copies that the bridge edits. */
 export function isObject(value: unknown): value is MutableJsonObject {
   return isAnyObject(value);
-}
-
-/** Never cut short, unlike core's `pointerTo`: a change names its exact place. */
-export function pointerTo(parent: string, key: string | number): string {
-  const isPlain = typeof key === "number" || !/[~/]/.test(key);
-  return `${parent}/${isPlain ? key : key.replaceAll("~", "~0").replaceAll("/", "~1")}`;
 }

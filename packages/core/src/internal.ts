@@ -14,4 +14,5 @@ export { canonical, canonicalAt, isEqual } from "./json/canonical.js";
 export { digitsIn } from "./json/digits.js";
 export { childPointer, keysOf } from "./json/pointer.js";
 export { isContainer } from "./json/value.js";
+export { type MessageOutline, outlineOf } from "./messages/broken-text.js";
 export { type ChildSchema, childSchemas } from "./subschemas.js";

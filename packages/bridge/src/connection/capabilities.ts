@@ -1,7 +1,7 @@
 import { copyJson, type MutableJsonObject, type Protocol } from "@mcp-schema/core";
-import { valueAt } from "@mcp-schema/core/internal";
+import { childPointer, valueAt } from "@mcp-schema/core/internal";
 import { mayCross } from "../extensions.js";
-import { ANY_DEPTH, isObject, pointerTo } from "../json.js";
+import { ANY_DEPTH, isObject } from "../json.js";
 import type { Link } from "./link.js";
 import type { Fields, Notification } from "./message.js";
 
@@ -14,7 +14,7 @@ export function carriedCapabilities({ client, server, outbox }: Link, declared: 
   function hide(owner: unknown, key: string, pointer: string, reason: string): void {
     if (!isObject(owner) || !Object.hasOwn(owner, key)) return;
     delete owner[key];
-    outbox.drop("loss", reason, pointerTo(pointer, key));
+    outbox.drop("loss", reason, childPointer(pointer, key));
   }
   hide(carried, "tasks", at, "tasks cannot cross");
   hide(carried.roots, "listChanged", `${at}/roots`, "a change of roots cannot cross");

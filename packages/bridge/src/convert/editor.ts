@@ -1,7 +1,6 @@
 import { stringify } from "@mcp-schema/core";
-import { isObject, shallowCopy } from "@mcp-schema/core/internal";
+import { childPointer, isObject, shallowCopy } from "@mcp-schema/core/internal";
 import type { Change } from "../change.js";
-import { pointerTo } from "../json.js";
 
 type Container = Record<string | number, unknown>;
 
@@ -84,10 +83,10 @@ export class Editor {
   }
 
   private get pointer(): string {
-    return this.parent ? pointerTo(this.parent.pointer, this.key) : "";
+    return this.parent ? childPointer(this.parent.pointer, this.key) : "";
   }
 
   private log(key: string, kind: Change["kind"], reason: string): void {
-    if (!this.isSilent) this.draft.changes.push({ pointer: pointerTo(this.pointer, key), kind, reason });
+    if (!this.isSilent) this.draft.changes.push({ pointer: childPointer(this.pointer, key), kind, reason });
   }
 }

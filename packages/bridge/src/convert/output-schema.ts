@@ -1,11 +1,10 @@
-import { copyJson, type MutableJsonObject, type MutableJsonValue } from "@mcp-schema/core";
+import { copyJson, type MutableJsonObject } from "@mcp-schema/core";
+import { childSchemas } from "@mcp-schema/core/internal";
 import { ANY_DEPTH, isObject } from "../json.js";
 
 const WRAPPED_ROOT = "#/properties/result";
 /** A `$ref` inside one of these is somebody's data. */
 const DATA_KEYWORDS = ["const", "default", "enum", "examples"];
-/** The keys inside these are names, which may look like keywords. */
-const MAP_KEYWORDS = ["$defs", "definitions", "dependencies", "dependentSchemas", "patternProperties", "properties"];
 const DRAFT_2019 = /^https?:\/\/json-schema\.org\/draft\/2019-09\/schema#?$/;
 
 /** 2025-11-25 takes only an output schema that says `type: "object"` at its root. */
@@ -34,16 +33,16 @@ export function wrapOutputSchema(original: object): MutableJsonObject {
 /** The subschemas in which `#` means the document's root. A `$ref` can make a schema of any unknown keyword. */
 function subschemasOfDocument(root: MutableJsonObject): MutableJsonObject[] {
   const found: MutableJsonObject[] = [];
-  const pending: MutableJsonValue[] = [root];
+  const pending: unknown[] = [root];
   for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
     if (Array.isArray(node)) {
       for (const item of node) pending.push(item);
     } else if (isObject(node) && !hasOwnBase(node)) {
       found.push(node);
-      for (const [keyword, value] of Object.entries(node)) {
-        if (DATA_KEYWORDS.includes(keyword)) continue;
-        pending.push(MAP_KEYWORDS.includes(keyword) && isObject(value) ? Object.values(value) : value);
-      }
+      const children = childSchemas(node);
+      const skipped = new Set([...DATA_KEYWORDS, ...children.map(([, keyword]) => keyword)]);
+      for (const [child] of children) pending.push(child);
+      for (const [keyword, value] of Object.entries(node)) if (!skipped.has(keyword)) pending.push(value);
     }
   }
   return found;

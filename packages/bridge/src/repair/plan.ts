@@ -1,7 +1,7 @@
 import { type MutableJsonObject, type MutableJsonValue, quote, type Shape } from "@mcp-schema/core";
-import { meantMember } from "@mcp-schema/core/internal";
+import { childPointer, meantMember } from "@mcp-schema/core/internal";
 import type { Change } from "../change.js";
-import { isObject, pointerTo } from "../json.js";
+import { isObject } from "../json.js";
 import { defaultFor, isNegativeTtl } from "./defaults.js";
 import { couldBe, fitsScalar } from "./fit.js";
 
@@ -16,7 +16,7 @@ type Fault = string | undefined;
 const HERE = "";
 
 function below(key: string | number, fault: Fault): Fault {
-  return fault === undefined ? undefined : pointerTo(HERE, key) + fault;
+  return fault === undefined ? undefined : childPointer(HERE, key) + fault;
 }
 
 interface Edit extends Change {
@@ -85,7 +85,7 @@ export class Plan {
     for (const [key, field] of shape.fields) {
       const isPresent = Object.hasOwn(object, key);
       if (!isPresent && !field.required) continue;
-      const place = pointerTo(pointer, key);
+      const place = childPointer(pointer, key);
       const fault = isPresent ? this.visit(field.shape, object, key, place) : HERE;
       if (fault === undefined) continue;
 
@@ -103,7 +103,7 @@ export class Plan {
     }
     if (shape.rest.kind === "any") return firstFault;
     for (const key of Object.keys(object)) {
-      const fault = shape.fields.has(key) ? undefined : this.visit(shape.rest, object, key, pointerTo(pointer, key));
+      const fault = shape.fields.has(key) ? undefined : this.visit(shape.rest, object, key, childPointer(pointer, key));
       firstFault ??= below(key, fault);
     }
     return firstFault;
@@ -115,7 +115,7 @@ export class Plan {
     let kept = list.length;
     for (let key = 0; key < list.length; key++) {
       const mark = this.edits.length;
-      const place = pointerTo(pointer, key);
+      const place = childPointer(pointer, key);
       const fault = this.visit(shape.item, list, key, place);
       if (fault === undefined || !this.dropInvalidItems) {
         firstFault ??= below(key, fault);

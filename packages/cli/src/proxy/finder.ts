@@ -1,11 +1,11 @@
+import { forVersion } from "@mcp-schema/all";
 import { detectServerRevision, type Revision } from "@mcp-schema/bridge";
+import { valueAt } from "@mcp-schema/core/internal";
 import { Dialogue, type DialogueSettings, type Reply } from "../connection/dialogue.js";
 import { HANDSHAKE_REVISION, PROBE_PATIENCE_MS, probe } from "../connection/probe.js";
 import type { Target } from "../connection/target.js";
 import { waitAtMost } from "../connection/wait.js";
 import { UsageError } from "../errors.js";
-import { dig } from "../traffic/entry.js";
-import { protocolOf } from "../traffic/versions.js";
 
 /** Longer than most servers take to start, since a handshake that was only a probe costs a second start. */
 const START_PATIENCE_MS = 3000;
@@ -36,8 +36,8 @@ export class Finder {
     const dialogue = await this.#open();
     const { discovery, handshake } = await probe(dialogue, START_PATIENCE_MS);
     const revision = detectServerRevision(discovery?.response?.message);
-    const versions = [dig(discovery?.result, "supportedVersions")].flat();
-    if (!protocolOf(revision).traits.handshake) {
+    const versions = [valueAt(discovery?.result, ["supportedVersions"])].flat();
+    if (!forVersion(revision).protocol.traits.handshake) {
       const isUnspoilt = !handshake || (await waitAtMost(PROBE_PATIENCE_MS, handshake))?.error !== undefined;
       return { revision, versions, dialogue: isUnspoilt ? dialogue : await this.#open() };
     }

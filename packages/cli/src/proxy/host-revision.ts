@@ -1,8 +1,8 @@
+import { forVersion } from "@mcp-schema/all";
 import { detectClientRevision, type Revision } from "@mcp-schema/bridge";
 import { declaredVersion } from "@mcp-schema/core";
+import { valueAt } from "@mcp-schema/core/internal";
 import { HANDSHAKE_REVISION } from "../connection/probe.js";
-import { dig } from "../traffic/entry.js";
-import { protocolOf } from "../traffic/versions.js";
 
 /** Follows the host's choice of revision. It may go on in another after a probe, or after naming an unknown version. */
 export class HostRevision {
@@ -18,8 +18,8 @@ export class HostRevision {
   see(message: unknown): void {
     const revision = detectClientRevision(message);
     if (revision === undefined) return;
-    const method = dig(message, "method");
-    const { handshake } = protocolOf(revision).traits;
+    const method = valueAt(message, ["method"]);
+    const { handshake } = forVersion(revision).protocol.traits;
     // A request that names no revision, such as an early ping, is no reason to change.
     if (handshake && method !== "initialize") this.chosen ??= revision;
     else {

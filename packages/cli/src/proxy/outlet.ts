@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { BridgeChange } from "@mcp-schema/bridge";
 import { stringify } from "@mcp-schema/core";
-import { isObject } from "@mcp-schema/core/internal";
+import { isObject, valueAt } from "@mcp-schema/core/internal";
 import QuickLRU from "quick-lru";
 import type { Frame } from "../connection/frames.js";
 import { write } from "../connection/pump.js";
@@ -11,7 +11,6 @@ import { transcriptLine } from "../connection/transcript.js";
 import { waitAtMost } from "../connection/wait.js";
 import { remark } from "../output/terminal.js";
 import { formatNumber, styleOf } from "../output/text.js";
-import { dig } from "../traffic/entry.js";
 
 /** How far the host may fall behind on a stream before messages wait for it, or log lines are dropped. */
 const MAX_UNREAD_BYTES = 16 * 2 ** 20;
@@ -98,8 +97,8 @@ export class Outlet {
 
   /** Hosts keep errors and log messages in files. Results are the user's data, which a mask would corrupt. */
   #withoutSecrets(message: object): object {
-    const key = dig(message, "method") === "notifications/message" ? "params" : "error";
-    const part = dig(message, key);
+    const key = valueAt(message, ["method"]) === "notifications/message" ? "params" : "error";
+    const part = valueAt(message, [key]);
     if (part === undefined) return message;
     const text = stringify(part);
     if (this.redactor.hideQuoted(text) === text) return message;

@@ -1,19 +1,19 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Bridge, createBridge, type Revision, type Step, versionMap } from "@mcp-schema/bridge";
+import { type Bridge, createBridge, type Step, versionMap } from "@mcp-schema/bridge";
+import { olderVersions } from "@mcp-schema/lint";
 import { receivedPacket } from "../connection/connection.js";
 import type { Frame } from "../connection/frames.js";
+import { HANDSHAKE_REVISION } from "../connection/probe.js";
 import type { Target } from "../connection/target.js";
 import { waitAtMost } from "../connection/wait.js";
 import { EXIT, UsageError } from "../errors.js";
-import { TOO_LARGE } from "../input/lines.js";
-import { OLDER_VERSIONS } from "../traffic/versions.js";
 import { Finder } from "./finder.js";
 import { HostRevision } from "./host-revision.js";
 import type { Outlet } from "./outlet.js";
 import { type Breakdown, Upstream } from "./upstream.js";
 
-const VERSIONS = versionMap(OLDER_VERSIONS as Record<string, Revision>);
+const VERSIONS = versionMap(Object.fromEntries(olderVersions.map((version) => [version, HANDSHAKE_REVISION])));
 /** A launcher such as `npx` may have to download the server first. */
 const START_TIMEOUT_MS = 120_000;
 /** Each step of the end gets this long: the open calls, the server after its input closes, and after SIGTERM. */
@@ -61,7 +61,7 @@ export class Relay {
       this.#early.push(frame);
       return this.#finding;
     }
-    if (frame.isTooLarge) this.outlet.note(`not carried: the host's message cannot be read: ${TOO_LARGE}`);
+    if (frame.isTooLarge) this.outlet.note("not carried: the host's message is larger than 128 MiB");
     this.outlet.record("host", frame);
     this.#bridge ??= this.#createBridge();
     this.#emit(this.#bridge.fromClient(frame.bytes));

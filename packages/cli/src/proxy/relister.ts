@@ -1,6 +1,6 @@
 import type { Protocol } from "@mcp-schema/core";
+import { valueAt } from "@mcp-schema/core/internal";
 import type { Connection } from "../connection/connection.js";
-import { dig } from "../traffic/entry.js";
 
 const ID_PREFIX = "mcp-schema-list-";
 const MAX_PAGES = 100;
@@ -24,24 +24,24 @@ export class Relister {
 
   /** Sees each message on its way to the server. */
   follow(message: object): void {
-    const method = dig(message, "method");
-    if (method === "tools/call") this.#calls.set(dig(message, "id"), message);
+    const method = valueAt(message, ["method"]);
+    if (method === "tools/call") this.#calls.set(valueAt(message, ["id"]), message);
     if (method !== "notifications/cancelled") return;
-    for (const calls of [this.#calls, this.#refused]) calls.delete(dig(message, "params", "requestId"));
+    for (const calls of [this.#calls, this.#refused]) calls.delete(valueAt(message, ["params", "requestId"]));
   }
 
   /** Whether a message that came in the reply to the request `id` is dealt with here. */
   takes(message: unknown, id: unknown): boolean {
-    if (dig(message, "method") !== undefined) return false;
+    if (valueAt(message, ["method"]) !== undefined) return false;
     if (this.#listing && id === this.#listing.id) {
-      const cursor = dig(message, "result", "nextCursor");
+      const cursor = valueAt(message, ["result", "nextCursor"]);
       const { page, _meta } = this.#listing;
       if (typeof cursor === "string" && page < MAX_PAGES) this.#list(_meta, page + 1, cursor);
       else this.#sendAgain();
       return true;
     }
     const call = this.#calls.get(id);
-    const code = dig(message, "error", "code");
+    const code = valueAt(message, ["error", "code"]);
     this.#calls.delete(id);
     if (!call || code === undefined || code !== this.protocol.errorCodes.headerMismatch) return false;
     this.#refused.set(id, call);
@@ -52,7 +52,7 @@ export class Relister {
   #identityIn(call: object): object {
     const { protocolVersion, clientCapabilities, clientInfo } = this.protocol.metaKeys;
     const keys = [protocolVersion, clientCapabilities, clientInfo];
-    return Object.fromEntries(keys.map((key) => [key, dig(call, "params", "_meta", `${key}`)]));
+    return Object.fromEntries(keys.map((key) => [key, valueAt(call, ["params", "_meta", `${key}`])]));
   }
 
   #list(_meta: object, page: number, cursor: string | undefined): void {

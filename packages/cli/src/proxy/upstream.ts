@@ -1,14 +1,13 @@
 import { once } from "node:events";
 import { connect } from "node:net";
 import { urlToHttpOptions } from "node:url";
+import { forVersion } from "@mcp-schema/all";
 import type { Revision } from "@mcp-schema/bridge";
+import { valueAt } from "@mcp-schema/core/internal";
 import type { Connection, Failure, Packet, Receiver } from "../connection/connection.js";
 import type { Target } from "../connection/target.js";
 import { waitAtMost } from "../connection/wait.js";
 import { EXIT } from "../errors.js";
-import { TOO_LARGE } from "../input/lines.js";
-import { dig } from "../traffic/entry.js";
-import { protocolOf } from "../traffic/versions.js";
 import type { FoundServer } from "./finder.js";
 import type { Outlet } from "./outlet.js";
 import { Relister } from "./relister.js";
@@ -44,7 +43,7 @@ export class Upstream implements Receiver {
   ) {
     this.#listener = listener;
     this.#connection = found.dialogue.handOver(this);
-    this.#relister = "url" in target ? new Relister(this.#connection, protocolOf(found.revision)) : undefined;
+    this.#relister = "url" in target ? new Relister(this.#connection, forVersion(found.revision).protocol) : undefined;
   }
 
   /** The host's own if the server offers it, since nothing is then lost. */
@@ -53,10 +52,10 @@ export class Upstream implements Receiver {
   }
 
   send(message: object): Promise<void> {
-    const method = dig(message, "method");
+    const method = valueAt(message, ["method"]);
     const held = this.#handshake?.held;
     if (held && method !== undefined) return new Promise((resolve) => held.push(() => resolve(this.send(message))));
-    if (method === "initialize" && "url" in this.target) this.#handshake = { id: dig(message, "id"), held: [] };
+    if (method === "initialize" && "url" in this.target) this.#handshake = { id: valueAt(message, ["id"]), held: [] };
     this.isUsed = true;
     this.#relister?.follow(message);
     return this.#connection.send(message);
@@ -74,19 +73,19 @@ export class Upstream implements Receiver {
   async received(packet: Packet): Promise<void> {
     if (!this.#listener) return;
     // It may have answered any of the open requests, which would then wait for ever.
-    if (packet.isTooLarge) return this.closed({ reason: `the server's message cannot be read: ${TOO_LARGE}` });
+    if (packet.isTooLarge) return this.closed({ reason: "the server's message is larger than 128 MiB" });
     this.outlet.record("server", packet);
     await this.#pass(packet.bytes, packet.message, packet.requestId);
   }
 
   async failed({ message, requestId }: Packet, { reason, status }: Failure): Promise<void> {
-    const method = dig(message, "method");
+    const method = valueAt(message, ["method"]);
     if (method === "initialize") return this.#listener?.closed({ reason, exitCode: EXIT.unusable });
     if (status === undefined && "url" in this.target && !(await isReachable(this.target.url))) {
       return this.closed({ reason: `the server is gone: ${reason}` });
     }
     this.outlet.note(`not carried: ${method ?? "a response"}: ${reason}`);
-    const error = { code: protocolOf(this.found.revision).errorCodes.internal, message: reason };
+    const error = { code: forVersion(this.found.revision).protocol.errorCodes.internal, message: reason };
     const response = { jsonrpc: "2.0", id: requestId, error };
     if (requestId !== undefined) await this.#pass(response, response, requestId);
   }
@@ -97,7 +96,7 @@ export class Upstream implements Receiver {
 
   async #pass(input: Uint8Array | object, message: unknown, requestId: unknown): Promise<void> {
     const handshake = this.#handshake;
-    if (handshake && handshake.id === requestId && dig(message, "method") === undefined) {
+    if (handshake && handshake.id === requestId && valueAt(message, ["method"]) === undefined) {
       this.#handshake = undefined;
       for (const send of handshake.held) send();
     }

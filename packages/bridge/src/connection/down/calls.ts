@@ -1,6 +1,6 @@
 import { URLElicitationRequiredError } from "@mcp-schema/2025-11-25";
+import { childPointer } from "@mcp-schema/core/internal";
 import { mayBeRetried } from "../../convert/methods.js";
-import { pointerTo } from "../../json.js";
 import type { Link } from "../link.js";
 import { ToolNames, taskSupportOf, withoutTaskSupport } from "../listings.js";
 import { reaches } from "../log-level.js";
@@ -71,12 +71,12 @@ export class Calls {
     }
     const responses = (incoming.request.params?.inputResponses ?? {}) as Readonly<Record<string, unknown>>;
     const replies = [...round.questions].map(([key, question]) => {
-      const at = pointerTo("/params/inputResponses", key);
+      const at = childPointer("/params/inputResponses", key);
       const response = responses[key];
       return { question, at, result: response && toServer.result(question.request.method, response, {}, at) };
     });
     for (const key of Object.keys(responses).filter((each) => !round.questions.has(each))) {
-      this.link.outbox.drop("unwanted", "this answers no question", pointerTo("/params/inputResponses", key));
+      this.link.outbox.drop("unwanted", "this answers no question", childPointer("/params/inputResponses", key));
     }
     const { call } = round;
     const unanswered: Question[] = [];

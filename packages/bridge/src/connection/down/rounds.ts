@@ -1,4 +1,4 @@
-import { isObject } from "../../json.js";
+import { isEqual } from "@mcp-schema/core/internal";
 import type { Id, Request } from "../message.js";
 import type { Call, Question } from "./call.js";
 
@@ -39,7 +39,7 @@ export class Rounds {
   find(retry: Request): Round | undefined {
     const round = this.#byState.get(retry.params?.requestState);
     const earlier = round?.call.latest;
-    return earlier?.method === retry.method && isSameJson(subjectOf(earlier), subjectOf(retry)) ? round : undefined;
+    return earlier?.method === retry.method && isEqual(subjectOf(earlier), subjectOf(retry)) ? round : undefined;
   }
 
   findByRequestId(id: Id): Round | undefined {
@@ -59,16 +59,4 @@ export class Rounds {
 
 function subjectOf({ params }: Request): object {
   return Object.fromEntries(Object.entries(params ?? {}).filter(([key]) => !RETRY_FIELDS.includes(key)));
-}
-
-/** The order of keys does not count. */
-function isSameJson(a: unknown, b: unknown): boolean {
-  if (Array.isArray(a) && Array.isArray(b)) {
-    return a.length === b.length && a.every((item, index) => isSameJson(item, b[index]));
-  }
-  if (!isObject(a) || !isObject(b)) return a === b;
-  const keys = Object.keys(a);
-  return (
-    keys.length === Object.keys(b).length && keys.every((key) => Object.hasOwn(b, key) && isSameJson(a[key], b[key]))
-  );
 }

@@ -1,8 +1,7 @@
 import type { InitializeResult } from "@mcp-schema/2025-11-25";
 import { quote } from "@mcp-schema/core";
-import { valueAt } from "@mcp-schema/core/internal";
+import { childPointer, valueAt } from "@mcp-schema/core/internal";
 import { CAUTIOUS_HINTS } from "../../cache-hints.js";
-import { pointerTo } from "../../json.js";
 import { type Capabilities, carriedCapabilities, offers } from "../capabilities.js";
 import { ANONYMOUS } from "../identity.js";
 import type { Link } from "../link.js";
@@ -91,7 +90,7 @@ export class Session {
     for (const feature of this.#features) {
       if (this.clientCapabilities[feature] || !valueAt(params, ["_meta", key, feature])) continue;
       this.#features.delete(feature);
-      const at = pointerTo(pointerTo("/params/_meta", key), feature);
+      const at = childPointer(childPointer("/params/_meta", key), feature);
       outbox.drop("loss", "the server knows only the capabilities of the client's first request", at);
     }
   }
@@ -100,7 +99,7 @@ export class Session {
     const { client, server } = this.link;
     const keys = client.metaKeys;
     const meta = request.params?._meta ?? {};
-    const at = pointerTo("/params/_meta", keys.clientCapabilities);
+    const at = childPointer("/params/_meta", keys.clientCapabilities);
     const capabilities = carriedCapabilities(this.link, meta[keys.clientCapabilities] ?? {}, at);
     const clientInfo = meta[keys.clientInfo] ?? ANONYMOUS;
     const initialize = server.request("initialize", {

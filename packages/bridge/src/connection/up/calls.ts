@@ -1,7 +1,7 @@
 import { quote } from "@mcp-schema/core";
+import { childPointer } from "@mcp-schema/core/internal";
 import { mayBeRetried } from "../../convert/methods.js";
 import { needsWrapping } from "../../convert/output-schema.js";
-import { pointerTo } from "../../json.js";
 import { missingCapability } from "../capabilities.js";
 import type { Link } from "../link.js";
 import { ToolNames } from "../listings.js";
@@ -122,7 +122,7 @@ export class Calls {
 
   #toQuestion(key: string, request: Notification): Request {
     const id = this.link.client.nextId();
-    const at = pointerTo("/result/inputRequests", key);
+    const at = childPointer("/result/inputRequests", key);
     const question = this.link.toClient.request(request, { id, elicitationId: crypto.randomUUID() }, at);
     // No progress could reach the server, and two calls might bring the same token.
     return withProgressToken(question, undefined);
