@@ -355,6 +355,18 @@ importers:
       '@mcp-schema/tools':
         specifier: workspace:^
         version: link:../tools
+      eventsource-parser:
+        specifier: ^3.1.1
+        version: 3.1.1
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
+      shlex:
+        specifier: ^3.0.0
+        version: 3.0.0
+      strip-ansi:
+        specifier: ^7.2.0
+        version: 7.2.0
 
   packages/tools:
     dependencies:
