@@ -1,5 +1,5 @@
 import { JsonError, parseJson } from "@mcp-schema/core";
-import { dig } from "../traffic/entry.js";
+import { valueAt } from "@mcp-schema/core/internal";
 import type { Frame } from "./frames.js";
 
 /** A client's connection to one server. It hands on what was really sent, and mends nothing. */
@@ -41,7 +41,7 @@ export interface Failure {
 }
 
 export function sentPacket(message: object, bytes: Buffer, headers?: Frame["headers"]): Packet {
-  const requestId = dig(message, "method") === undefined ? undefined : dig(message, "id");
+  const requestId = valueAt(message, ["method"]) === undefined ? undefined : valueAt(message, ["id"]);
   return { from: "client", bytes, headers, message, requestId };
 }
 
@@ -57,5 +57,5 @@ export function receivedPacket(frame: Frame, repliesTo?: unknown): Packet {
 
 /** The id of the request that a message answers. */
 export function answeredId(message: unknown): unknown {
-  return dig(message, "method") === undefined ? dig(message, "id") : undefined;
+  return valueAt(message, ["method"]) === undefined ? valueAt(message, ["id"]) : undefined;
 }

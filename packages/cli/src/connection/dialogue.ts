@@ -1,7 +1,7 @@
 import { forVersion, type Revision } from "@mcp-schema/all";
 import type { Protocol } from "@mcp-schema/core";
+import { valueAt } from "@mcp-schema/core/internal";
 import manifest from "../../package.json" with { type: "json" };
-import { dig } from "../traffic/entry.js";
 import { answeredId, type Connection, type Failure, type Packet, type Receiver } from "./connection.js";
 import { HttpConnection } from "./http/connection.js";
 import { StdioConnection, type StdioSettings } from "./stdio.js";
@@ -90,7 +90,12 @@ export class Dialogue implements Receiver {
     this.#waiting.delete(id);
     if (!outcome) return { request, failure: { reason: `no answer came within ${timeoutMs / 1000} s`, isLate: true } };
     if ("reason" in outcome) return { request, failure: outcome };
-    return { request, response: outcome, result: dig(outcome.message, "result"), error: dig(outcome.message, "error") };
+    return {
+      request,
+      response: outcome,
+      result: valueAt(outcome.message, ["result"]),
+      error: valueAt(outcome.message, ["error"]),
+    };
   }
 
   initialize(revision: Revision, options: AskOptions = {}): Promise<Reply> {
@@ -157,15 +162,15 @@ export class Dialogue implements Receiver {
 
   /** This client declares no capability, so it owes a result to a ping alone. */
   #answer(message: unknown): void {
-    const [id, method] = [dig(message, "id"), dig(message, "method")];
+    const [id, method] = [valueAt(message, ["id"]), valueAt(message, ["method"])];
     const answer = method === "ping" ? { result: {} } : { error: { code: -32601, message: "Method not found" } };
     void this.#connection.send({ jsonrpc: "2.0", id, ...answer });
   }
 }
 
 function isRequest(message: unknown): boolean {
-  const id = dig(message, "id");
-  return dig(message, "method") !== undefined && (typeof id === "string" || Number.isSafeInteger(id));
+  const id = valueAt(message, ["id"]);
+  return valueAt(message, ["method"]) !== undefined && (typeof id === "string" || Number.isSafeInteger(id));
 }
 
 function metaOf({ traits, metaKeys }: Protocol, version: string): object | undefined {

@@ -1,5 +1,5 @@
+import type { Side } from "@mcp-schema/core";
 import { MAX_BYTES } from "../input/lines.js";
-import type { Side } from "../traffic/entry.js";
 
 const NEWLINE = 0x0a;
 const RETURN = 0x0d;

@@ -1,6 +1,6 @@
 import { forVersion, REVISIONS, type Revision } from "@mcp-schema/all";
 import type { Traits } from "@mcp-schema/core";
-import { dig } from "../traffic/entry.js";
+import { valueAt } from "@mcp-schema/core/internal";
 import type { Dialogue, Reply } from "./dialogue.js";
 import { waitAtMost } from "./wait.js";
 
@@ -39,7 +39,7 @@ export function offersDiscoveryRevision(versions: unknown): boolean {
 }
 
 export function agreedVersion(handshake: Reply | undefined): string | undefined {
-  const version = dig(handshake?.result, "protocolVersion");
+  const version = valueAt(handshake?.result, ["protocolVersion"]);
   return typeof version === "string" ? version : undefined;
 }
 

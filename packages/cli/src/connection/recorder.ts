@@ -1,25 +1,30 @@
-import { constants, openSync, writeSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
+import { constants, fstatSync, openSync, readSync, writeSync } from "node:fs";
 import { reasonOf } from "../errors.js";
+import { sleep } from "./wait.js";
 
 /** Traffic holds tokens and personal data. */
-const OWNER_ONLY = 0o600;
-const FLAGS = constants.O_WRONLY | constants.O_CREAT | constants.O_TRUNC | (constants.O_NONBLOCK ?? 0);
+export const OWNER_ONLY = 0o600;
+const FLAGS = constants.O_WRONLY | constants.O_CREAT | constants.O_APPEND | (constants.O_NONBLOCK ?? 0);
 /** What a pipe says when its reader is behind, or has not come yet. */
 const NOT_READY: readonly unknown[] = ["EAGAIN", "ENXIO"];
 const RETRY_MS = 10;
 const MAX_UNREAD_BYTES = 256 * 2 ** 20;
 /** How long the end waits for a reader that takes nothing. */
 const PATIENCE_MS = 2000;
+const OTHER_WRITER_MS = 20;
+const NEWLINE = 0x0a;
 
 /**
- * Writes a transcript as the traffic passes. A file has each line before `write` returns, so it is whole even after
- * SIGKILL; the reader of a pipe is never waited for. The first failure is told and ends the recording, nothing else.
+ * Appends to a transcript as the traffic passes. Whole lines go to a file in one system call, before `write` returns,
+ * so other runs can share the file and SIGKILL loses nothing. A slow reader of a pipe never holds up the traffic.
+ * The first failure is reported and stops the recording; the traffic goes on.
  */
 export class Recorder {
   readonly #path: string;
   readonly #tell: (text: string) => void;
   #descriptor: number | undefined;
+  /** To look at the end of a regular file. */
+  #readDescriptor: number | undefined;
   #unread: Buffer[] = [];
   #unreadBytes = 0;
   #retry: NodeJS.Timeout | undefined;
@@ -33,20 +38,42 @@ export class Recorder {
 
   write(lines: Buffer): void {
     if (this.#hasFailed) return;
-    this.#unread.push(lines);
-    this.#unreadBytes += lines.length;
+    const bytes = this.#endsInsideLine() ? Buffer.concat([Buffer.of(NEWLINE), lines]) : lines;
+    this.#unread.push(bytes);
+    this.#unreadBytes += bytes.length;
     if (!this.#retry) this.#flush();
     else if (this.#unreadBytes > MAX_UNREAD_BYTES) this.#fail("its reader is more than 256 MiB behind");
   }
 
   /** Resolves when all is written, or given up. */
   async end(): Promise<void> {
-    let deadline = performance.now() + PATIENCE_MS;
+    let deadline = Date.now() + PATIENCE_MS;
     while (this.#unreadBytes > 0) {
       const before = this.#unreadBytes;
       await sleep(RETRY_MS);
-      if (this.#unreadBytes < before) deadline = performance.now() + PATIENCE_MS;
-      else if (performance.now() > deadline) this.#fail("nothing reads it");
+      if (this.#unreadBytes < before) deadline = Date.now() + PATIENCE_MS;
+      else if (Date.now() > deadline) this.#fail("nothing reads it");
+    }
+  }
+
+  /** Whether a run that crashed or filled the disk, earlier or just now, has left half a line. */
+  #endsInsideLine(): boolean {
+    try {
+      for (let seenSize = 0; ; ) {
+        const stats = fstatSync(this.#descriptor as number);
+        if (!stats.isFile() || stats.size === 0) return false;
+        if (stats.size === seenSize) return true;
+        seenSize = stats.size;
+        const last = Buffer.alloc(1);
+        this.#readDescriptor ??= openSync(this.#path, "r");
+        readSync(this.#readDescriptor, last, 0, 1, seenSize - 1);
+        if (last[0] === NEWLINE) return false;
+        // Another run may be in the middle of its write. Then the file has grown after this pause.
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, OTHER_WRITER_MS);
+      }
+    } catch {
+      // A pipe that is not open yet, or a file that may only be written.
+      return false;
     }
   }
 

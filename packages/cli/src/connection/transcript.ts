@@ -1,9 +1,13 @@
 import { isUtf8 } from "node:buffer";
+import { randomBytes } from "node:crypto";
 import { type Frame, isBlank } from "./frames.js";
 
 /** Parsing can take fifty times a text's size in memory, and running out of it would end the connection. */
 const MAX_PARSED_BYTES = 2 ** 20;
 const LINE_END = Buffer.from("}\n");
+
+/** Goes into the `connection` names of this process, so that runs which append to one file stay apart. */
+export const RUN_NAME = `${new Date().toISOString().slice(0, 19)}Z-${randomBytes(4).toString("hex")}`;
 
 /**
  * A frame as a line of a transcript. JSON goes in as it was written, so that no digit or key is lost, and anything

@@ -13,3 +13,20 @@ export async function waitAtMost<T>(milliseconds: number, promise: Promise<T>): 
     clearTimeout(timer);
   }
 }
+
+/** Rejects if `signal` aborts. Unlike the one in `node:timers/promises`, it follows a test's fake clock. */
+export function sleep(milliseconds: number, signal?: AbortSignal): Promise<void> {
+  return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
+    const abort = (): void => {
+      clearTimeout(timer);
+      reject(signal?.reason);
+    };
+    const wake = (): void => {
+      signal?.removeEventListener("abort", abort);
+      resolve();
+    };
+    const timer = setTimeout(wake, Math.min(milliseconds, MAX_TIMER_MS));
+    signal?.addEventListener("abort", abort, { once: true });
+  });
+}

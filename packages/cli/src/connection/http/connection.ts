@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { declaredVersion, stringify } from "@mcp-schema/core";
+import { valueAt } from "@mcp-schema/core/internal";
 import { reasonOf } from "../../errors.js";
-import { dig } from "../../traffic/entry.js";
 import {
   answeredId,
   type Connection,
@@ -57,10 +57,10 @@ export class HttpConnection implements Connection {
   }
 
   async send(message: object): Promise<void> {
-    const method = dig(message, "method");
+    const method = valueAt(message, ["method"]);
     const body = Buffer.from(stringify(message));
     if (method === "notifications/cancelled") {
-      const cancelled = this.#requests.get(dig(message, "params", "requestId"));
+      const cancelled = this.#requests.get(valueAt(message, ["params", "requestId"]));
       cancelled?.abort.abort();
       // With no session, closing the stream is the whole cancellation. The message is its only trace in a transcript.
       if (!this.#session) return this.receiver.sent(sentPacket(message, body));
@@ -90,7 +90,7 @@ export class HttpConnection implements Connection {
   }
 
   #headersFor(message: object): Record<string, string> | undefined {
-    if (dig(message, "method") === "initialize") return undefined;
+    if (valueAt(message, ["method"]) === "initialize") return undefined;
     return this.#session ?? (declaredVersion(message) === undefined ? undefined : this.#mirrors.headersFor(message));
   }
 
@@ -125,10 +125,10 @@ export class HttpConnection implements Connection {
     if (requestId === undefined && reply.status < 400) return undefined;
     const received = receivedPacket(frame, requestId);
     // The body of a refusal is often a gateway's or a web framework's, and no message at all.
-    const isMessage = reply.status < 300 ? received.message !== undefined : dig(received.message, "jsonrpc");
+    const isMessage = reply.status < 300 ? received.message !== undefined : valueAt(received.message, ["jsonrpc"]);
     if (isMessage && !deniesAccess(reply.status)) await this.#deliver(received, exchange);
     if (exchange.isAnswered) return undefined;
-    const said = dig(received.message, "error", "message");
+    const said = valueAt(received.message, ["error", "message"]);
     return refusalOf(reply, typeof said === "string" ? said : frame.bytes.toString());
   }
 
@@ -136,7 +136,7 @@ export class HttpConnection implements Connection {
   async #follow(first: HttpReply, exchange: Exchange): Promise<Failure | undefined> {
     const position: StreamPosition = { retryMs: DEFAULT_RETRY_MS };
     const { signal } = exchange.abort;
-    const isHandshake = dig(exchange.packet.message, "method") === "initialize";
+    const isHandshake = valueAt(exchange.packet.message, ["method"]) === "initialize";
     const session = isHandshake ? sessionIdOf(first.stream.headers) : this.#session;
     for (let reply = first; isEventStream(reply); reply = await this.#get({ ...session }, position, signal)) {
       let cause = "";
@@ -160,16 +160,16 @@ export class HttpConnection implements Connection {
       exchange.isAnswered = true;
       // A server should end the stream here. One that does not must not cost a socket for each call.
       exchange.lingering = setTimeout(() => exchange.abort.abort(), PATIENCE_MS);
-      this.#learn(dig(asked, "method"), packet);
+      this.#learn(valueAt(asked, ["method"]), packet);
     }
     await this.receiver.received(packet);
   }
 
   #learn(method: unknown, { message, headers }: Packet): void {
-    const result = dig(message, "result");
+    const result = valueAt(message, ["result"]);
     if (method === "tools/list" && !this.#session) this.#mirrors.learn(result);
     if (method !== "initialize" || result === undefined) return;
-    const version = dig(result, "protocolVersion");
+    const version = valueAt(result, ["protocolVersion"]);
     this.#session = {
       ...(typeof version === "string" && { "MCP-Protocol-Version": version }),
       ...sessionIdOf(headers),
@@ -227,6 +227,6 @@ export class HttpConnection implements Connection {
 }
 
 function sessionIdOf(headers: unknown): Record<string, string> {
-  const id = dig(headers, "mcp-session-id");
+  const id = valueAt(headers, ["mcp-session-id"]);
   return typeof id === "string" ? { "MCP-Session-Id": id } : {};
 }

@@ -1,7 +1,7 @@
 import { headersFor } from "@mcp-schema/2026-07-28/http";
 import { McpSchemaError } from "@mcp-schema/core";
+import { valueAt } from "@mcp-schema/core/internal";
 import QuickLRU from "quick-lru";
-import { dig } from "../../traffic/entry.js";
 
 type Tool = NonNullable<Parameters<typeof headersFor>[1]>;
 
@@ -12,17 +12,17 @@ export class Mirrors {
   readonly #tools = new QuickLRU<unknown, Tool>({ maxSize: MAX_TOOLS });
 
   learn(listing: unknown): void {
-    const tools = dig(listing, "tools");
+    const tools = valueAt(listing, ["tools"]);
     if (!Array.isArray(tools)) return;
     for (const tool of tools) {
-      this.#tools.set(dig(tool, "name"), { name: "", inputSchema: dig(tool, "inputSchema") as object });
+      this.#tools.set(valueAt(tool, ["name"]), { name: "", inputSchema: valueAt(tool, ["inputSchema"]) as object });
     }
   }
 
   /** What no header can carry is left out, for the server to refuse. */
   headersFor(message: object): Record<string, string> {
-    const isCall = dig(message, "method") === "tools/call";
-    const tool = isCall ? this.#tools.get(dig(message, "params", "name")) : undefined;
+    const isCall = valueAt(message, ["method"]) === "tools/call";
+    const tool = isCall ? this.#tools.get(valueAt(message, ["params", "name"])) : undefined;
     return unlessRefused(() => headersFor(message, tool)) ?? unlessRefused(() => headersFor(message)) ?? {};
   }
 }
