@@ -1,16 +1,27 @@
-import { copyJson, type Issue, JsonError, type JsonObject, type SafeResult, ValidationError } from "@mcp-schema/core";
+import {
+  copyJson,
+  type Issue,
+  JsonError,
+  type JsonObject,
+  type SafeResult,
+  stringify,
+  ValidationError,
+} from "@mcp-schema/core";
 import { invalidArgument, isObject, pointerTo } from "@mcp-schema/core/internal";
 import { type SchemaFault, UnusableSchemaError } from "./errors.js";
 import { type CompileOptions, type Unchecked, Validator } from "./schema/validator.js";
 import type { ToolLike } from "./tool.js";
+import type { ToolResult } from "./tool-result.js";
 
 export type Checked<Value> = SafeResult<Value, ValidationError>;
 
-export interface ToolContract<Arguments = JsonObject> {
+export interface ToolContract<Arguments = JsonObject, Output = unknown> {
   /** Holds a call's arguments to `inputSchema`. Absent arguments are `{}`. */
   checkArguments(args?: unknown): Checked<Arguments>;
   /** Holds a result's `structuredContent` to `outputSchema`. An error, or a result that is not the last, is exempt. */
   checkResult<Result>(result: Result): Checked<Result>;
+  /** A result with this `structuredContent` and its text copy. Throws `ValidationError` if `outputSchema` refuses it. */
+  toResult<Content extends Output>(structuredContent: Content): ToolResult<Content>;
   /** What the checks cannot decide, and so let pass. Pointers start at the tool. */
   readonly unchecked: readonly Unchecked[];
 }
@@ -32,11 +43,19 @@ export function compileTool<Tool extends ToolLike>(tool: Tool, options?: Compile
   const output = tool.outputSchema === undefined ? undefined : compile("outputSchema");
   if (!input || faults.length > 0) throw new UnusableSchemaError(faults);
 
+  const checkResult: ToolContract["checkResult"] = (result) => outcome(result, resultIssues(output, result));
   return {
     unchecked: [...input.unchecked, ...(output?.unchecked ?? [])],
     checkArguments: (args = {}) => outcome(args as JsonObject, issuesOf(input, args, [])),
-    checkResult: (result) => outcome(result, resultIssues(output, result)),
+    checkResult,
+    toResult: (structuredContent) => toCheckedResult(structuredContent, checkResult),
   };
+}
+
+export function toCheckedResult<Content>(content: Content, check: ToolContract["checkResult"]): ToolResult<Content> {
+  const { error } = check({ structuredContent: content });
+  if (error) throw error;
+  return { content: [{ type: "text", text: stringify(content) }], structuredContent: content };
 }
 
 export function outcome<Value>(value: Value, issues: readonly Issue[]): Checked<Value> {

@@ -14,6 +14,7 @@ export * from "./form/index.js";
 export { checkPortability, type PortabilityFinding, type PortabilityOptions } from "./portability/check-portability.js";
 export { type Host, hosts } from "./portability/limits.js";
 export * from "./prompt.js";
+export { isKnownFormat } from "./schema/formats.js";
 export {
   type CompiledSchema,
   type CompileOptions,
@@ -23,3 +24,4 @@ export {
 } from "./schema/validator.js";
 export * from "./template/index.js";
 export type { ToolLike, ToolList } from "./tool.js";
+export { type ToolError, type ToolResult, toolError } from "./tool-result.js";

@@ -3,6 +3,7 @@ import { Guard } from "typebox/guard";
 import { Check } from "typebox/schema";
 import type { Patterns } from "../pattern/pattern.js";
 import { Budget, stepsFor } from "./budget.js";
+import { formatTest } from "./formats.js";
 import type { Assertions, SchemaNode } from "./node.js";
 import { findRepeat, isMultiple, memberTest } from "./values.js";
 
@@ -95,6 +96,8 @@ export class Evaluator {
       }
       case "pattern":
         return (value) => typeof value !== "string" || this.#matches(pattern, value) !== false;
+      case "format":
+        return (value) => typeof value !== "string" || formatTest(assertions.format ?? "uri")(this.#paidFor(value));
       case "minLength":
         return (value) => typeof value !== "string" || Guard.IsMinLength(this.#paidFor(value), minLength);
       case "maxLength":

@@ -2,6 +2,7 @@ import { copyJson, JsonError, type JsonObject } from "@mcp-schema/core";
 import { childPointer } from "@mcp-schema/core/internal";
 import { UnusableSchemaError, unsupported } from "../errors.js";
 import { type Resource, SchemaDocument, type Subschema, splitFragment } from "./document.js";
+import { isKnownFormat } from "./formats.js";
 import { keywords } from "./keywords.js";
 import { refuseIfRunaway, refuseIfTooLarge } from "./limits.js";
 import type { Assertions, SchemaNode } from "./node.js";
@@ -30,7 +31,7 @@ const assertionKeywords: ReadonlySet<string> = new Set<keyof Assertions>([
 ]);
 
 /** Reads a private copy of a schema that lies at `pointer`. Throws `UnusableSchemaError`. */
-export function readSchema(schema: unknown, pointer = ""): SchemaGraph {
+export function readSchema(schema: unknown, pointer = "", assertsFormats = false): SchemaGraph {
   refuseIfTooLarge(schema, pointer);
   const document = new SchemaDocument(copyOf(schema, pointer), pointer);
   const isDynamic = [...document.subschemas.values()].some(({ $dynamicRef }) => $dynamicRef);
@@ -66,7 +67,7 @@ export function readSchema(schema: unknown, pointer = ""): SchemaGraph {
   for (const { node, subschema, scope } of pending) {
     const targets = [subschema.$ref, dynamicTarget(subschema, scope)].flatMap((to) => (to ? [nodeFor(to, scope)] : []));
     const nodeAt = (at: string): SchemaNode => nodeFor(document.subschemas.get(at) as Subschema, scope);
-    Object.assign(node, describe(subschema, targets, nodeAt));
+    Object.assign(node, describe(subschema, targets, nodeAt, assertsFormats));
   }
   const nodes = pending.map(({ node }) => node);
   refuseIfRunaway(nodes);
@@ -93,7 +94,12 @@ function dynamicTarget({ value, $dynamicRef: target }: Subschema, { resources }:
   return resources.find(({ dynamicAnchors }) => dynamicAnchors.has(name))?.dynamicAnchors.get(name) ?? target;
 }
 
-function describe(subschema: Subschema, targets: SchemaNode[], nodeAt: (pointer: string) => SchemaNode): SchemaNode {
+function describe(
+  subschema: Subschema,
+  targets: SchemaNode[],
+  nodeAt: (pointer: string) => SchemaNode,
+  assertsFormats: boolean,
+): SchemaNode {
   const { value: source, pointer, dialect } = subschema;
   const isDraft07 = dialect === "draft-07";
   // A draft-07 `$ref` hides its siblings.
@@ -108,6 +114,7 @@ function describe(subschema: Subschema, targets: SchemaNode[], nodeAt: (pointer:
   const list = (keyword: string): SchemaNode[] => (applied.has(keyword) ? [...byKey(keyword).values()] : []);
 
   const assertions = [...applied].filter(([keyword]) => assertionKeywords.has(keyword));
+  if (assertsFormats && isKnownFormat(applied.get("format"))) assertions.push(["format", applied.get("format")]);
   if (isDraft07 && applied.has("dependencies")) {
     const lists = Object.entries(applied.get("dependencies")).filter(([, member]) => Array.isArray(member));
     if (lists.length > 0) assertions.push(["dependentRequired", Object.fromEntries(lists)]);

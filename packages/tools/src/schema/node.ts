@@ -1,4 +1,5 @@
 import type { JsonObject, JsonValue } from "@mcp-schema/core";
+import type { Format } from "./formats.js";
 
 /** The keywords that judge a value without a subschema. */
 export interface Assertions {
@@ -13,6 +14,8 @@ export interface Assertions {
   readonly minLength?: number;
   readonly maxLength?: number;
   readonly pattern?: string;
+  /** Only where formats are asserted. */
+  readonly format?: Format;
   readonly minItems?: number;
   readonly maxItems?: number;
   readonly uniqueItems?: boolean;

@@ -12,6 +12,8 @@ import { withoutPrototypes } from "./values.js";
 const EXPLAINING_PASSES = 4;
 
 export interface CompileOptions {
+  /** Asserts the formats that `isKnownFormat` names; others pass. Default `false`. */
+  readonly formats?: boolean | undefined;
   /** Lets JavaScript's own engine run the patterns that a linear-time one cannot. It may take any time. */
   readonly trusted?: boolean | undefined;
 }
@@ -53,7 +55,7 @@ export class Validator {
 
   /** `pointer` is where the schema lies, for errors. */
   constructor(schema: unknown, options?: CompileOptions, pointer = "") {
-    const { root, nodes } = readSchema(schema, pointer);
+    const { root, nodes } = readSchema(schema, pointer, options?.formats === true);
     this.root = root;
     this.patterns = new Patterns(options?.trusted === true);
     this.#evaluator = new Evaluator(this.patterns);

@@ -1,5 +1,6 @@
 import { type IssueCode, printable, quote } from "@mcp-schema/core";
 import { isObject } from "@mcp-schema/core/internal";
+import { describeFormat, type Format } from "./formats.js";
 import type { Assertions, SchemaNode } from "./node.js";
 
 const MAX_CHOICES = 20;
@@ -67,6 +68,7 @@ export const wordings: { readonly [Keyword in keyof Assertions]?: Wording } = {
   minLength: size("at least", "character"),
   maxLength: size("at most", "character"),
   pattern: (source: string, value: string) => ["wrong_value", `a match for /${printable(source, 256)}/`, quote(value)],
+  format: (name: Format, value: string) => ["wrong_value", describeFormat(name), quote(value)],
   minItems: size("at least", "item"),
   maxItems: size("at most", "item"),
   minProperties: size("at least", "property", "properties"),
