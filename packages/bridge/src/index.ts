@@ -1,4 +1,5 @@
 export type { Change, Outcome } from "./change.js";
+export { type ChooseRevisionOptions, chooseRevision } from "./choose-revision.js";
 export { createBridge } from "./connection/bridge.js";
 export { detectClientRevision, detectServerRevision, serverProbe } from "./connection/detect.js";
 export type { Bridge, BridgeChange, BridgeOptions, ServerMessageOptions, Step } from "./connection/types.js";

@@ -1,4 +1,4 @@
-// For generated code alone. Released revisions depend on it, so it follows semver.
+// For this project's generated code. Not for users: any release may change it.
 // It includes the main entry, so that importing a revision loads one file of core.
 export { define, record } from "./definition.js";
 export {
@@ -16,47 +16,43 @@ export {
 export { fromStandardIssues } from "./extensions/check.js";
 export { bindDefineExtension, type DefineExtension } from "./extensions/define.js";
 export { extendProtocol } from "./extensions/extend.js";
-export type { Answer } from "./extensions/types.js";
+export type { Extension } from "./extensions/spec.js";
+export type { Answer, ExtensionCalls, WithFields } from "./extensions/types.js";
 export { interpretedDefinition, interpretedRecord } from "./interpret.js";
 export { carryDigits } from "./json/digits.js";
-export { copyJson, parseJson, shallowCopy } from "./json/plain.js";
+export { copyJson, parseJson, peekJson, shallowCopy } from "./json/plain.js";
 export { stringify } from "./json/stringify.js";
 export type { JsonObject, JsonValue, MutableJsonObject, MutableJsonValue } from "./json/value.js";
 export { type Container, isObject, owns } from "./json/value.js";
 export { keyedBy } from "./keyed-by.js";
 export { catalog, type DefinitionLookup, lookup, namesIn } from "./lookup.js";
+export { bindMissingCapabilities, declaresCapability, neededCapability } from "./messages/capabilities.js";
 export { resultDefinition } from "./messages/choose-result.js";
+export type { JsonRpcErrorName } from "./messages/codes.js";
 export { bindDecodeMessage, bindSafeDecodeMessage } from "./messages/decode.js";
 export { detailsOf } from "./messages/envelope.js";
 export { bindToErrorResponse } from "./messages/error-response.js";
+export { bindCreateRequest } from "./messages/request.js";
 export { bindDecodeResult } from "./messages/result.js";
 export { bindToResultResponse } from "./messages/result-response.js";
-export type {
-  DecodeMessage,
-  DecodeResult,
-  ErrorResponseOptions,
-  MessageOptions,
-  RequestLike,
-  ResultOptions,
-  SafeDecodeMessage,
-  ToErrorResponse,
-  ToResultResponse,
-} from "./messages/types.js";
+export { bindToRetry } from "./messages/retry.js";
+export type * from "./messages/types.js";
 export { declaredVersion } from "./messages/version.js";
 export type { ParseOptions } from "./options.js";
 export { invalidArgument } from "./options.js";
 export type { SafeResult } from "./outcome.js";
 export { guarded } from "./outcome.js";
 export { defineProtocol } from "./protocol/define.js";
-export { allows, type Method, method, type Side } from "./protocol/method.js";
-export {
-  errorResponder,
-  indexMethods,
-  messageDecoder,
-  type ReleasedProtocol as Protocol,
-  resultDecoder,
-  safeMessageDecoder,
-} from "./protocol/released.js";
+export { allows, type Method, method, type Side, type SomeDefinition } from "./protocol/method.js";
+export type {
+  ErrorCodes,
+  GeneralDefinitions,
+  MetaKeys,
+  Protocol,
+  ProtocolMethod,
+  Table,
+  Traits,
+} from "./protocol/types.js";
 export {
   type Builder,
   enter,
@@ -99,6 +95,7 @@ export type {
   Json,
   McpRecord,
   OpenRecord,
+  Optional,
   Patch,
   Plain,
   PlainOrOf,

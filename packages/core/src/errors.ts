@@ -39,10 +39,14 @@ export class JsonError extends McpSchemaError<"invalid_json"> {
   }
 
   declare readonly reason: JsonErrorReason;
+  /** JSON Pointer to the value or the repeated key at fault; empty where the fault has no place. */
+  declare readonly pointer: string;
 
-  constructor(reason: JsonErrorReason, message: string, options?: { cause?: unknown }) {
-    super("invalid_json", message, options);
+  constructor(reason: JsonErrorReason, message: string, options?: { cause?: unknown; pointer?: string }) {
+    const pointer = options?.pointer ?? "";
+    super("invalid_json", locate(pointer, message), options);
     this.reason = reason;
+    this.pointer = pointer;
   }
 }
 

@@ -1,4 +1,5 @@
 import { ValidationError } from "./errors.js";
+import { keysOf } from "./json/pointer.js";
 import type { SafeResult } from "./outcome.js";
 
 export interface StandardIssue {
@@ -31,8 +32,5 @@ export function standardProps<T>(read: (value: unknown) => SafeResult<T>): Stand
 }
 
 function pathOf(pointer: string): (string | number)[] {
-  return pointer
-    .split("/")
-    .slice(1)
-    .map((key) => (/^(0|[1-9]\d{0,8})$/.test(key) ? +key : key.replaceAll("~1", "/").replaceAll("~0", "~")));
+  return keysOf(pointer).map((key) => (/^(0|[1-9]\d{0,8})$/.test(key) ? +key : key));
 }

@@ -1,3 +1,5 @@
+import { childPointer } from "./json/pointer.js";
+
 export type Path = readonly (string | number)[];
 
 const MAX_POINTER_LENGTH = 256;
@@ -20,7 +22,7 @@ export function quote(text: string): string {
 export function pointerTo(path: Path): string {
   let pointer = "";
   for (const key of path) {
-    const next = `${pointer}/${`${key}`.slice(0, MAX_POINTER_LENGTH).replaceAll("~", "~0").replaceAll("/", "~1")}`;
+    const next = childPointer(pointer, `${key}`.slice(0, MAX_POINTER_LENGTH));
     if (next.length > MAX_POINTER_LENGTH) break;
     pointer = next;
   }

@@ -52,25 +52,31 @@ export type Plain<T> = JsonValue extends T
       ? readonly Plain<Item>[]
       : { readonly [Key in keyof T as FieldKey<Key>]: Plain<T[Key]> };
 
-/** What may stand for a `T` inside an `Init`: plain data, or a record of the same revision. */
-export type Input<T> = JsonValue extends T
+/**
+ * What may stand for a `T` inside an `Init`: plain data, or a record of the same revision. Where the revision is known
+ * only at run time, `Foreign` is a record of the others.
+ */
+export type Input<T, Foreign = never> = JsonValue extends T
   ? unknown
   : T extends Scalar
     ? T
     : T extends readonly (infer Item)[]
-      ? readonly Input<Item>[]
-      : InputFields<T> & Extras<T>;
+      ? readonly Input<Item, Foreign>[]
+      : ObjectInput<T, Foreign> | (T extends { toJSON: () => unknown } ? Foreign : never);
 
-type InputFields<T> = {
-  readonly [Key in keyof T as string extends Key ? never : FieldKey<Key>]: Input<T[Key]> | Absent<T, Key>;
+// This and `RecordInit` have names because a hover or an error prints the name in place of the parts.
+type ObjectInput<T, Foreign> = InputFields<T, Foreign> & Extras<T, Foreign>;
+
+type InputFields<T, Foreign> = {
+  readonly [Key in keyof T as string extends Key ? never : FieldKey<Key>]: Input<T[Key], Foreign> | Absent<T, Key>;
 };
 
 type Absent<T, Key extends keyof T> = undefined extends T[Key] ? undefined : never;
 
-type Extras<T> = string extends keyof T
+type Extras<T, Foreign> = string extends keyof T
   ? JsonValue extends T[string & keyof T]
     ? AnyKeys
-    : { readonly [key: string]: Input<T[string & keyof T]> | undefined }
+    : { readonly [key: string]: Input<T[string & keyof T], Foreign> | undefined }
   : PlainOrOf<T[typeof revisionBrand & keyof T]> & (typeof openBrand extends keyof T ? AnyKeys : unknown);
 
 /** Bars another revision's records from an input. It has a name so that consumers' declaration files can print it. */
@@ -91,15 +97,23 @@ type IsConstant<T> = [T] extends [string | number]
         ? true
         : false
   : false;
-type Filled<T> = { [Key in keyof T]-?: Key extends "resultType" ? Key : IsConstant<T[Key]> extends true ? Key : never };
-type Optional<T, Keys> = Omit<T, Keys & keyof T> & { readonly [Key in Keys & keyof T]?: T[Key] | undefined };
+type Filled<T> = {
+  [Key in keyof T]-?: Key extends "resultType" ? Key : IsConstant<T[Key]> extends true ? Key : never;
+}[keyof T];
+
+/** `T` in which these keys may be left out. */
+export type Optional<T, Keys> = Omit<T, Keys & keyof T> & { readonly [Key in Keys & keyof T]?: T[Key] | undefined };
+
+type InitParts<T, Foreign> = Optional<InputFields<T, Foreign>, Filled<InputFields<T, Foreign>>>;
+type InitFields<T, Foreign> = { readonly [Key in keyof InitParts<T, Foreign>]: InitParts<T, Foreign>[Key] };
+type RecordInit<T, Foreign> = InitFields<T, Foreign> & Extras<T, Foreign>;
 
 /** What `create` takes: a record's own required constants, and its `resultType`, may be left out. */
-export type Init<T> = [T] extends [{ toJSON: () => unknown }]
+export type Init<T, Foreign = never> = [T] extends [{ toJSON: () => unknown }]
   ? IsUnion<T> extends false
-    ? Optional<InputFields<T>, Filled<InputFields<T>>[keyof InputFields<T>]> & Extras<T>
-    : Input<T>
-  : Input<T>;
+    ? RecordInit<T, Foreign> | Foreign
+    : Input<T, Foreign>
+  : Input<T, Foreign>;
 
 /** What `with` takes. */
 export type Patch<T> = { readonly [Key in keyof T as FieldKey<Key>]?: Input<T[Key]> | undefined } & AnyKeys;

@@ -1,6 +1,6 @@
 import { extendProtocol, guarded, isObject, ValidationError } from "../codegen.js";
 import type { ExtensionsOption, Protocol, SomeDefinition } from "../index.js";
-import type { HeaderSource } from "./compare.js";
+import type { HeaderSource } from "./header-reader.js";
 import { checkMirrors, writeHeaders } from "./headers.js";
 import { type MessageLike, mirrorsOf, type NameParams } from "./mirrors.js";
 import { type HeaderAnnotations, headerParametersIn } from "./parameters.js";

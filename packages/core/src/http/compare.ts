@@ -1,12 +1,8 @@
-import { invalidArgument, isObject } from "../codegen.js";
 import type { Protocol } from "../index.js";
+import { type HeaderSource, headerReader } from "./header-reader.js";
 import { isEncodable, type MessageLike, type Mirror, mirrorsOf, textOf } from "./mirrors.js";
 import type { HeaderParameter } from "./parameters.js";
 import { decodeHeaderValue } from "./value.js";
-
-/** A `Headers`, or a plain object such as Node's `request.headers`. Names may be in any letter case. */
-export type HeaderSource =
-  { get(name: string): string | null } | Readonly<Record<string, string | readonly string[] | undefined>>;
 
 /**
  * - `unexpected`: the body has no value there. `inexact`: it has one that no header can stand for, such as a list.
@@ -51,19 +47,4 @@ function verdictOn(mirror: Mirror, sent: string | undefined): HeaderVerdict {
   if (/[^\t -~]/.test(sent) || sent === text.trim()) return "unwrapped";
   if (decoded === undefined) return "badly wrapped";
   return /^-?\d+(\.0+)?$/.test(decoded) && Number(decoded) === value ? "fine" : "different";
-}
-
-/** Reads a plain object as `Headers` would: any letter case, outer blanks dropped, repeats joined. */
-function headerReader(headers: HeaderSource): (name: string) => string | undefined {
-  if (!isObject(headers)) throw invalidArgument("expected a Headers or a plain object of headers");
-  if (typeof headers.get === "function") return (name) => (headers as unknown as Headers).get(name) ?? undefined;
-  const byName = new Map<string, string>();
-  for (const [name, values] of Object.entries(headers)) {
-    for (const value of [values ?? []].flat()) {
-      const text = `${value}`.replace(/^[ \t]+|(?<![ \t])[ \t]+$/g, "");
-      const earlier = byName.get(name.toLowerCase());
-      byName.set(name.toLowerCase(), earlier === undefined ? text : `${earlier}, ${text}`);
-    }
-  }
-  return (name) => byName.get(name.toLowerCase());
 }

@@ -1,6 +1,7 @@
 import { detailsOf, MessageError, pointerTo, quote, ValidationError } from "../codegen.js";
 import type { Protocol } from "../index.js";
-import { compareMirrors, type HeaderComparison, type HeaderSource } from "./compare.js";
+import { compareMirrors, type HeaderComparison } from "./compare.js";
+import type { HeaderSource } from "./header-reader.js";
 import { isEncodable, type MessageLike, type Mirror, textOf } from "./mirrors.js";
 import { decodeHeaderValue, encodeHeaderValue, isHeaderSafe } from "./value.js";
 

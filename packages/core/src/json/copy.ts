@@ -2,7 +2,7 @@ import { JsonError, type JsonErrorReason } from "../errors.js";
 import type { Known } from "../known.js";
 import { tooDeep } from "../options.js";
 import { ownSource, sourceOf } from "../source.js";
-import { locate, pointerTo } from "../text.js";
+import { pointerTo } from "../text.js";
 import { digitsIn, isUnsafe, setDigits } from "./digits.js";
 import { extentOf, remembered } from "./extent.js";
 import { type Container, isContainer, owns } from "./value.js";
@@ -127,7 +127,7 @@ class Copier {
   }
 
   #refuse(reason: JsonErrorReason, message: string, depth: number): never {
-    throw new JsonError(reason, locate(pointerTo(this.#path.slice(1, depth + 1)), message));
+    throw new JsonError(reason, message, { pointer: pointerTo(this.#path.slice(1, depth + 1)) });
   }
 }
 

@@ -1,10 +1,10 @@
 import { limitsOf, type ParseOptions } from "../options.js";
-import { guarded } from "../outcome.js";
+import { guarded, safely } from "../outcome.js";
 import { checkParsed } from "../read.js";
 import { sourceOf } from "../source.js";
 import { snapshot } from "./copy.js";
 import { digitsIn, setDigits } from "./digits.js";
-import { checkDuplicates, type JsonInput, parseText, textOf } from "./parse.js";
+import { checkDuplicates, isJsonInput, type JsonInput, parseText, textOf } from "./parse.js";
 import { scan } from "./scan.js";
 import type { MutableJsonValue } from "./value.js";
 
@@ -18,6 +18,11 @@ export function parseJson(input: JsonInput, options?: ParseOptions): MutableJson
     if (checkParsed(parsed, limits.maxDepth).unsafe) scan(text, parsed, false);
     return parsed as MutableJsonValue;
   });
+}
+
+/** What a message says before it is decoded: text and bytes are parsed, to undefined if they are not JSON. */
+export function peekJson(input: unknown): unknown {
+  return isJsonInput(input) ? safely(() => parseJson(input)).value : input;
 }
 
 /** A mutable, plain, deep copy of a JSON value or record. Its big integers keep their digits for `stringify`. */

@@ -1,6 +1,6 @@
 import { JsonError } from "../errors.js";
 import { tooDeep } from "../options.js";
-import { locate, pointerTo } from "../text.js";
+import { pointerTo } from "../text.js";
 import { digitsIn, isUnsafe, setDigits } from "./digits.js";
 import { type Container, isContainer } from "./value.js";
 
@@ -32,7 +32,7 @@ export function scan(text: string, parsed: unknown, rejectDuplicates: boolean): 
           level.seen ??= new Set();
           if (level.seen.has(level.key)) {
             const pointer = pointerTo([...outer, level].slice(1).map((each) => each.key));
-            throw new JsonError("duplicate_key", locate(pointer, "duplicate key"));
+            throw new JsonError("duplicate_key", "duplicate key", { pointer });
           }
           level.seen.add(level.key);
         }

@@ -6,3 +6,5 @@ export const JSON_RPC_CODES = {
   invalidParams: -32602,
   internal: -32603,
 } as const;
+
+export type JsonRpcErrorName = keyof typeof JSON_RPC_CODES;

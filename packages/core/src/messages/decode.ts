@@ -1,5 +1,4 @@
 import { JsonError, type McpSchemaError, MessageError, UnsupportedRevisionError, ValidationError } from "../errors.js";
-import { applyChecks } from "../extensions/check.js";
 import { extendProtocol, letsAnythingThrough } from "../extensions/extend.js";
 import type { ExtensionsOption } from "../extensions/spec.js";
 import { hydrate } from "../hydrate.js";
@@ -14,6 +13,7 @@ import type { Protocol } from "../protocol/types.js";
 import { checkParsed } from "../read.js";
 import { issuesOf } from "../shape/explain.js";
 import { shapeOf } from "../shape/shape.js";
+import { hydrateCall } from "./call.js";
 import { checkAnswerable, checkResult, chooseResult } from "./choose-result.js";
 import { checkEnvelope, detailsOf } from "./envelope.js";
 import { hydrateResponse } from "./result-response.js";
@@ -91,7 +91,7 @@ function decode(base: Protocol, input: unknown, options: Options): unknown {
 
 function decodeCall(decoding: Decoding, message: Container, name: string): unknown {
   const { protocol, options } = decoding;
-  const { errorCodes, definitions, traits } = protocol;
+  const { errorCodes, traits } = protocol;
   const entry = protocol.methods[name];
   const hasId = message.id !== undefined;
   const available = entry !== undefined && entry.kind !== "input" && entry.from.includes(options.from);
@@ -110,19 +110,7 @@ function decodeCall(decoding: Decoding, message: Container, name: string): unkno
     throw unavailable(protocol, name);
   }
   decoding.rpcCode = errorCodes.invalidParams;
-  const generic = hasId ? definitions.request : definitions.notification;
-  const definition = entry?.definition ?? generic;
-  const call = hydrate(shapeOf(definition), message, decoding.maxDepth, decoding.text, decoding.known);
-  if (entry ? definition === generic : hasId && traits.metaOnEveryRequest) checkGeneralParams(protocol, message);
-  applyChecks(protocol, "params", name, message.params as Container | undefined, ["params"]);
-  return call;
-}
-
-/** A generic envelope takes any params, but `_meta` is the revision's to check whatever the method. */
-function checkGeneralParams({ definitions }: Protocol, message: Container): void {
-  const general = message.id === undefined ? definitions.notificationParams : definitions.requestParams;
-  const issues = general ? issuesOf(shapeOf(general), message.params ?? {}, ["params"]) : [];
-  if (issues.length > 0) throw new ValidationError(issues);
+  return hydrateCall(protocol, message, decoding.maxDepth, decoding.text, decoding.known);
 }
 
 function decodeResponse(decoding: Decoding, message: Container, request: RequestLike | undefined): unknown {

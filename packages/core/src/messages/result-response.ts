@@ -1,13 +1,12 @@
 import { withDefaults } from "../definition.js";
 import { UnavailableError, ValidationError } from "../errors.js";
 import { extendProtocol, letsAnythingThrough } from "../extensions/extend.js";
-import type { ExtensionsOption } from "../extensions/spec.js";
 import { tryHydrate } from "../hydrate.js";
-import { intake } from "../json/copy.js";
+import { type Intake, intake } from "../json/copy.js";
 import { rememberParsed } from "../json/extent.js";
 import type { Container } from "../json/value.js";
 import type { Known } from "../known.js";
-import { invalidArgument, limitsOf } from "../options.js";
+import { invalidArgument, limitsOf, UNLIMITED } from "../options.js";
 import { guarded } from "../outcome.js";
 import type { Protocol } from "../protocol/types.js";
 import type { Pass, Reader } from "../read.js";
@@ -16,7 +15,8 @@ import { type NamedShape, shapeOf } from "../shape/shape.js";
 import { quote } from "../text.js";
 import { checkAnswerable, checkResult, chooseResult, entryOf } from "./choose-result.js";
 import { isId } from "./envelope.js";
-import type { AnswerableRequest, AnswerTypes, ResultOptions, ToResultResponse } from "./types.js";
+import { fillIn } from "./fill-in.js";
+import type { AnswerableRequest, AnswerOptions, MessageTypes, ToResultResponse } from "./types.js";
 
 /** The generated reader of a result response takes the reader of its result. */
 type ResponseReader = (input: unknown, room: number, pass: Pass, readResult: Reader) => unknown;
@@ -40,8 +40,8 @@ export function hydrateResponse(
   return tryHydrate(read, message, maxDepth, text, known);
 }
 
-export function bindToResultResponse<Types extends AnswerTypes>(base: Protocol): ToResultResponse<Types> {
-  return (request: AnswerableRequest, value: unknown, options?: ResultOptions<ExtensionsOption>): never =>
+export function bindToResultResponse<Types extends MessageTypes>(base: Protocol): ToResultResponse<Types> {
+  return (request: AnswerableRequest, value: unknown, options?: AnswerOptions): never =>
     guarded(() => {
       const protocol = extendProtocol(base, options?.extensions);
       const isOpen = letsAnythingThrough(options?.extensions);
@@ -52,7 +52,9 @@ export function bindToResultResponse<Types extends AnswerTypes>(base: Protocol):
       if (entryOf(protocol, request)?.kind === "input") {
         throw new UnavailableError(`${quote(request.method)} is answered in inputResponses, not by a response`);
       }
-      const { plain: given, known } = intake(value, maxDepth);
+      const taken = intake(value, maxDepth);
+      const { plain: given, known } =
+        options?.serverInfo === undefined ? taken : withServerInfo(protocol, request, taken, options.serverInfo);
       // What the general result fills in is all that any result does: the `resultType` of an ordinary one.
       const plain = withDefaults(shapeOf(protocol.definitions.result), given);
       const result = chooseResult(protocol, request, plain, isOpen, []);
@@ -68,4 +70,13 @@ export function bindToResultResponse<Types extends AnswerTypes>(base: Protocol):
       checkResult(protocol, request, plain, []);
       return response as never;
     });
+}
+
+/** A revision carries it in every result's `_meta`, or else in the answer to the handshake alone. */
+function withServerInfo({ metaKeys }: Protocol, request: AnswerableRequest, result: Intake, info: unknown): Intake {
+  const path = metaKeys.serverInfo ? ["_meta", metaKeys.serverInfo] : request.method === "initialize" && ["serverInfo"];
+  if (!path) return result;
+  const { plain, known = new Map() } = intake(info, UNLIMITED);
+  for (const [source, record] of result.known ?? []) known.set(source, record);
+  return { plain: fillIn(result.plain, path, plain, known), known };
 }

@@ -1,3 +1,5 @@
+// The static types of a revision's functions. Each is one signature whose type parameters are the same in every
+// revision, so that it can be called on a revision chosen at run time and a type error names one cause.
 import type { MessageError } from "../errors.js";
 import type { ExtensionsOption } from "../extensions/spec.js";
 import type {
@@ -10,28 +12,51 @@ import type {
   Listed,
   WithFields,
 } from "../extensions/types.js";
+import type { JsonObject } from "../json/value.js";
 import type { ParseOptions } from "../options.js";
 import type { SafeResult } from "../outcome.js";
 import type { Side } from "../protocol/method.js";
+import type { Init, Input, Optional } from "../types.js";
 
 /** The types of one revision's messages, as its generated code lists them. */
 export interface MessageTypes {
   readonly client: unknown;
   readonly server: unknown;
   readonly extensionCall: unknown;
-  readonly errorResponse: unknown;
-  /** By method. */
+  readonly resultResponse: unknown;
+  /** By method: what `decodeResult` gives. */
   readonly results: object;
   /** By method: what else a request that asks for a task may get. */
   readonly taskResults: object;
+  /** By method: the record of its ordinary result. */
+  readonly ordinaryResults: object;
+  /** By method: the record that may be given in its place. */
+  readonly otherResults: object;
+  /** What marks plain data as that other result. */
+  readonly otherTag: unknown;
   /** The result of a method that the revision lacks. */
   readonly extensionResult: unknown;
   /** A result with an extension's `resultType`. */
   readonly extensionResultType: unknown;
+  readonly implementation: unknown;
+  readonly clientCapabilities: unknown;
+  readonly inputResponses: unknown;
+  readonly bases: ExtensionBases;
 }
 
 /** A request, as a record or as plain data, or just its method. */
-export type RequestLike = string | { readonly method: string; readonly params?: unknown };
+export type RequestLike = string | Question;
+
+/** What is asked, with or without an envelope. */
+export interface Question {
+  readonly method: string;
+  readonly params?: unknown;
+}
+
+/** A request, as a record or as plain data. */
+export interface AnswerableRequest extends Question {
+  readonly id: string | number;
+}
 
 export interface ResultOptions<Extensions extends ExtensionsOption = boolean> extends ParseOptions {
   /**
@@ -51,12 +76,10 @@ export interface MessageOptions<From extends Side = Side, Extensions extends Ext
 
 type WhenOpen<Extensions, T> = true extends Extensions ? T : never;
 
-type BasesOf<Types> = Types extends { readonly bases: infer Bases extends ExtensionBases } ? Bases : ExtensionBases;
-
-type Decoded<Types extends MessageTypes, From extends Side, Extensions> =
+export type Decoded<Types extends MessageTypes, From extends Side, Extensions> =
   | ([Listed<Extensions>] extends [never]
       ? Types[From]
-      : WithFields<Types[From] | ExtensionCalls<BasesOf<Types>, Listed<Extensions>, From>, Listed<Extensions>>)
+      : WithFields<Types[From] | ExtensionCalls<Types["bases"], Listed<Extensions>, From>, Listed<Extensions>>)
   | WhenOpen<Extensions, Types["extensionCall"]>;
 
 export type DecodeMessage<Types extends MessageTypes> = <
@@ -76,17 +99,17 @@ export type SafeDecodeMessage<Types extends MessageTypes> = <
 ) => SafeResult<Decoded<Types, From, NoInfer<Extensions>>, MessageError>;
 
 /** A method that is any string may be any of the table's. */
-type Lookup<Table, Name> = string extends Name ? Table[keyof Table] : Table[Name & keyof Table];
+export type ByMethod<Table, Name> = string extends Name ? Table[keyof Table] : Table[Name & keyof Table];
 
 type ResultOf<Types extends MessageTypes, Name, Extensions> =
-  | ((Lookup<Types["results"], Name> | ExtensionResults<BasesOf<Types>, Listed<Extensions>, Name>) &
+  | ((ByMethod<Types["results"], Name> | ExtensionResults<Types["bases"], Listed<Extensions>, Name>) &
       ExtensionMeta<Listed<Extensions>>)
   | WhenOpen<Extensions, Name extends keyof Types["results"] ? Types["extensionResultType"] : Types["extensionResult"]>;
 
 type ResultOfRequest<Types extends MessageTypes, Request, Extensions> = Request extends {
   readonly method: infer Name;
 }
-  ? ResultOf<Types, Name, Extensions> | Lookup<Types["taskResults"], Name>
+  ? ResultOf<Types, Name, Extensions> | ByMethod<Types["taskResults"], Name>
   : ResultOf<Types, Request, Extensions>;
 
 export type DecodeResult<Types extends MessageTypes> = <
@@ -98,36 +121,47 @@ export type DecodeResult<Types extends MessageTypes> = <
   options?: ResultOptions<Extensions>,
 ) => ResultOfRequest<Types, Request, NoInfer<Extensions>>;
 
-/** What a revision adds to its `MessageTypes` for `toResultResponse`. */
-export interface AnswerTypes extends MessageTypes {
-  readonly bases: ExtensionBases;
-  readonly resultResponse: unknown;
-  /** By method: the record of its ordinary result. */
-  readonly ordinaryResults: object;
-  /** By method: what may be given in its place. */
-  readonly otherAnswers: object;
+export interface AnswerOptions<Extensions extends ExtensionsOption = ExtensionsOption, Info = unknown>
+  extends ResultOptions<Extensions> {
+  /** The server's name and version. It goes where the revision carries it, unless the result has its own. */
+  readonly serverInfo?: Info | undefined;
 }
 
-/** A request, as a record or as plain data. */
-export interface AnswerableRequest {
-  readonly id: string | number;
-  readonly method: string;
-  readonly params?: unknown;
-}
+/** The option `serverInfo` may supply that field of the handshake's answer. */
+type OrdinaryAnswer<Result, Foreign> = Result extends { readonly serverInfo: unknown }
+  ? Optional<Exclude<Init<Result, Foreign>, Foreign>, "serverInfo"> | Foreign
+  : Init<Result, Foreign>;
 
-type OrdinaryAnswer<Types extends AnswerTypes, Name> = Answer<
-  Lookup<Types["ordinaryResults"], Name>,
-  Partial<Types["bases"]["complete"]>
->;
+type OtherAnswer<Result, Tag, Foreign> = Result extends unknown ? Result | (Init<Result, Foreign> & Tag) : never;
 
-type AnyAnswer<Types extends AnswerTypes, Name, Extensions> =
-  | OrdinaryAnswer<Types, Name>
-  | Lookup<Types["otherAnswers"], Name>
+type OwnAnswer<Types extends MessageTypes, Name, Extensions, Foreign> =
+  | OrdinaryAnswer<ByMethod<Types["ordinaryResults"], Name>, Foreign>
+  | OtherAnswer<ByMethod<Types["otherResults"], Name>, Types["otherTag"], Foreign>
   | ExtensionAnswers<Types["bases"], Listed<Extensions>, Name>
   | WhenOpen<
       Extensions,
       Answer<Name extends keyof Types["results"] ? Types["extensionResultType"] : Types["extensionResult"], unknown>
     >;
+
+/** Beside other revisions, one that lacks the method cannot be the one that decoded the request. */
+type AnyAnswer<Types extends MessageTypes, Name, Extensions, Foreign> = [Foreign] extends [never]
+  ? OwnAnswer<Types, Name, Extensions, Foreign>
+  : [OwnAnswer<Types, Name, Extensions, Foreign>] extends [never]
+    ? unknown
+    : OwnAnswer<Types, Name, Extensions, Foreign>;
+
+type RequiredKeys<T> = { [Key in keyof T & string]-?: undefined extends T[Key] ? never : Key }[keyof T & string];
+type MissingKeys<Result, Given> = Exclude<RequiredKeys<OrdinaryAnswer<Result, never>>, keyof Given>;
+
+/**
+ * Adds nothing to what a parameter takes. It lets TypeScript infer `Given`, and puts the fields that an ordinary
+ * result lacks into the first line of the error.
+ */
+type Hint<Result, Given> = Given extends never
+  ? Given
+  : Given extends { readonly resultType: string } | { readonly task: unknown } | string
+    ? never
+    : `${MissingKeys<Result, Given>} is missing`;
 
 export type ResultResponse<Response, Result> = { readonly result: Result } & Response;
 
@@ -138,32 +172,133 @@ type Tagged<Result, Tag> = Result extends { readonly resultType: infer Own }
     : Result
   : Result;
 
-export interface ToResultResponse<Types extends AnswerTypes> {
-  <const Request extends AnswerableRequest, const Extensions extends ExtensionsOption = false>(
-    request: Request,
-    result: NoInfer<OrdinaryAnswer<Types, Request["method"]>>,
-    options?: ResultOptions<Extensions>,
-  ): ResultResponse<
-    Types["resultResponse"],
-    Lookup<Types["ordinaryResults"], Request["method"]> & ExtensionMeta<Listed<NoInfer<Extensions>>>
-  >;
-  <
-    const Request extends AnswerableRequest,
-    const Extensions extends ExtensionsOption = false,
-    Tag extends string = string,
-  >(
-    request: Request,
-    result: NoInfer<AnyAnswer<Types, Request["method"], Extensions>> & { readonly resultType?: Tag | undefined },
-    options?: ResultOptions<Extensions>,
-  ): ResultResponse<Types["resultResponse"], Tagged<ResultOfRequest<Types, Request, NoInfer<Extensions>>, Tag>>;
-}
+type TagOf<Given> = Given extends { readonly resultType: infer Tag extends string } ? Tag : string;
+
+/** The ordinary result where `Given` can be nothing else; otherwise those that its `resultType` allows. */
+type Answered<Types extends MessageTypes, Request extends Question, Extensions, Given> =
+  ByMethod<Types["ordinaryResults"], Request["method"]> extends infer Ordinary
+    ? [Ordinary] extends [never]
+      ? Tagged<ResultOfRequest<Types, Request, Extensions>, TagOf<Given>>
+      : [MissingKeys<Ordinary, Given>, "complete"] extends [never, TagOf<Given>]
+        ? Ordinary & ExtensionMeta<Listed<Extensions>>
+        : Tagged<ResultOfRequest<Types, Request, Extensions>, TagOf<Given>>
+    : never;
+
+export type ToResultResponse<Types extends MessageTypes, Foreign = never> = <
+  const Request extends AnswerableRequest,
+  const Extensions extends ExtensionsOption = false,
+  const Given = unknown,
+>(
+  request: Request,
+  result:
+    | AnyAnswer<Types, NoInfer<Request>["method"], NoInfer<Extensions>, Foreign>
+    | Hint<ByMethod<Types["ordinaryResults"], NoInfer<Request>["method"]>, Given>,
+  options?: AnswerOptions<Extensions, Input<Types["implementation"], Foreign>>,
+) => ResultResponse<Types["resultResponse"], Answered<Types, Request, NoInfer<Extensions>, NoInfer<Given>>>;
 
 export interface ErrorResponseOptions {
-  /** The versions that a -32022 response offers. Default: this revision alone. */
+  /** The versions that a -32022 response offers. Default: those that the error names. */
   readonly supported?: readonly string[] | undefined;
 }
 
-export type ToErrorResponse<Types extends MessageTypes> = (
-  error: MessageError,
-  options?: ErrorResponseOptions,
-) => Types["errorResponse"] | undefined;
+/** An error that the receiver of a request decides on. */
+export interface ErrorInit<Name extends string = string> {
+  /** A key of `protocol.errorCodes`, or a number. */
+  readonly code: Name | number;
+  readonly message: string;
+  readonly data?: unknown;
+}
+
+export interface ExtensionOptions<Extensions extends ExtensionsOption = ExtensionsOption> {
+  /** As for `decodeMessage`. */
+  readonly extensions?: Extensions | undefined;
+}
+
+type ErrorNamesOf<Extension> = Extension extends { readonly errorCodes: infer Codes } ? keyof Codes & string : never;
+
+export type ToErrorResponse<Response, Name extends string> = <
+  Subject extends object | undefined,
+  const Extensions extends ExtensionsOption = false,
+>(
+  errorOrRequest: Subject,
+  ...rest: Subject extends MessageError
+    ? [options?: ErrorResponseOptions]
+    : [error: ErrorInit<Name | ErrorNamesOf<Listed<NoInfer<Extensions>>>>, options?: ExtensionOptions<Extensions>]
+) => Response | ([Subject] extends [AnswerableRequest | undefined] ? never : undefined);
+
+export interface RequestOptions<
+  Extensions extends ExtensionsOption = ExtensionsOption,
+  Info = unknown,
+  Capabilities = unknown,
+> extends ResultOptions<Extensions> {
+  readonly id: string | number;
+  /** The client's name and version. It goes where the revision carries it, unless `params` have their own. */
+  readonly clientInfo?: Info | undefined;
+  /** What the client can do; it goes there too. Default: nothing. */
+  readonly capabilities?: Capabilities | undefined;
+}
+
+type RequestsOf<Types extends MessageTypes, Extensions> = Extract<
+  Decoded<Types, Side, Extensions>,
+  { readonly id: unknown; readonly method: string }
+>;
+
+/** A generic request, whose method is any string, stands in only where no other has the name. */
+type Named<Request, Name> = [Extract<Request, { readonly method: Name }>] extends [never]
+  ? Request extends { readonly method: infer Own }
+    ? Name extends Own
+      ? Request
+      : never
+    : never
+  : Extract<Request, { readonly method: Name }>;
+
+type FilledParams = "_meta" | "protocolVersion" | "capabilities" | "clientInfo";
+
+/** Params without what `createRequest` fills in. */
+type ParamsInit<Params, Foreign> = Params extends unknown
+  ? Optional<
+      { [Key in keyof Params]: Key extends "_meta" ? MetaInit<Params[Key], Foreign> : Params[Key] },
+      FilledParams
+    >
+  : never;
+type MetaInit<Meta, Foreign> = Meta extends object ? Partial<Exclude<Meta, Foreign>> | Foreign : Meta;
+
+type ParamsOf<Request, Foreign> = Request extends { readonly params?: infer Params }
+  ? ParamsInit<Exclude<Input<NonNullable<Params>, Foreign>, Foreign>, Foreign> extends infer Given
+    ? Given | Foreign | (Record<never, never> extends Given ? undefined : never)
+    : never
+  : never;
+
+export type CreateRequest<Types extends MessageTypes, Foreign = never> = <
+  Name extends string,
+  const Extensions extends ExtensionsOption = false,
+>(
+  method: Name extends RequestsOf<Types, NoInfer<Extensions>>["method"]
+    ? Name
+    : RequestsOf<Types, NoInfer<Extensions>>["method"],
+  params: ParamsOf<Named<RequestsOf<Types, NoInfer<Extensions>>, NoInfer<Name>>, Foreign>,
+  options: RequestOptions<
+    Extensions,
+    Input<Types["implementation"], Foreign>,
+    Input<Types["clientCapabilities"], Foreign>
+  >,
+) => Named<RequestsOf<Types, NoInfer<Extensions>>, NoInfer<Name>>;
+
+export interface RetryOptions<Responses = unknown> extends ResultOptions<ExtensionsOption> {
+  /** It must differ from the request's. */
+  readonly id: string | number;
+  /** An answer to each of the result's `inputRequests`, under its key. */
+  readonly inputResponses?: Responses | undefined;
+}
+
+export type ToRetry<Types extends MessageTypes> = <const Request extends AnswerableRequest>(
+  request: Request,
+  result: object,
+  options: RetryOptions<Input<Types["inputResponses"]>>,
+) => Extract<RequestsOf<Types, false>, { readonly method: Request["method"] & keyof Types["otherResults"] }>;
+
+export type MissingCapabilities = (
+  question: Question | readonly Question[],
+  clientCapabilities: object | undefined,
+  options?: ExtensionOptions,
+) => JsonObject | undefined;

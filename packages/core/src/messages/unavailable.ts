@@ -1,4 +1,4 @@
-import { UnavailableError } from "../errors.js";
+import { nameOf, UnavailableError } from "../errors.js";
 import type { Protocol } from "../protocol/types.js";
 import { quote } from "../text.js";
 
@@ -11,5 +11,5 @@ export function unavailable({ revision, methods, elsewhere, sideNames }: Protoco
   if (entry?.kind === "input") reason = `is sent only inside an input_required result in ${revision}`;
   else if (sender)
     reason = `goes in the other direction: only the ${sideNames?.[sender] ?? sender} sends it in ${revision}`;
-  return new UnavailableError(`${quote(name)} ${reason}`);
+  return new UnavailableError(`${quote(nameOf(name))} ${reason}`);
 }

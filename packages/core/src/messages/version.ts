@@ -1,3 +1,5 @@
+import { peekJson } from "../json/plain.js";
+
 interface Peek {
   readonly method?: unknown;
   readonly params?: { readonly protocolVersion?: unknown; readonly _meta?: Readonly<Record<string, unknown>> };
@@ -13,17 +15,18 @@ export function versionInMeta(message: unknown): string | undefined {
 }
 
 /**
- * The protocol version that a parsed message names in `_meta`, or in an `initialize` request or its result. For
- * choosing a revision before decoding: nothing is validated, and the version may be any string.
+ * The protocol version that a message names in `_meta`, or in an `initialize` request or its result. Takes JSON text,
+ * bytes or a parsed value. Nothing is validated, and the version may be any string.
  */
-export function declaredVersion(message: unknown): string | undefined {
+export function declaredVersion(input: unknown): string | undefined {
   try {
+    const message = peekJson(input);
     const { method, params, result } = message as Peek;
     const handshake = method === "initialize" ? params : result?.serverInfo ? result : undefined;
     const version = versionInMeta(message) ?? handshake?.protocolVersion;
     return typeof version === "string" ? version : undefined;
   } catch {
-    // Null, or an object whose getters throw, names nothing; decoding it will say why.
+    // What cannot be read names nothing; decoding it will say why.
     return undefined;
   }
 }

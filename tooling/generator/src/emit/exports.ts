@@ -16,39 +16,39 @@ const FROM_CORE: readonly string[] = [
   "type ParseOptions",
   "type SafeResult",
   "stringify",
+  "UnavailableError",
+  "UnknownFieldError",
+  "UnsupportedRevisionError",
+  "ValidationError",
   // A consumer's declaration files can name only what the package that it imports exports.
+  "type AnswerOptions",
+  "type ErrorCodes",
+  "type ErrorInit",
+  "type Extension",
+  "type ExtensionCalls",
+  "type GeneralDefinitions",
   "type Input",
   "type IssueCode",
   "type JsonErrorReason",
+  "type McpRecord",
+  "type MetaKeys",
   "type Method",
   "type MutableJsonObject",
   "type MutableJsonValue",
   "type Patch",
   "type PlainOrOf",
+  "type Protocol",
+  "type ProtocolMethod",
   "type RecordDefinition",
+  "type RequestOptions",
+  "type ResultResponse",
+  "type RetryOptions",
+  "type SomeDefinition",
+  "type Table",
+  "type Traits",
   "type Varied",
   "type VariedDefinition",
-  "UnavailableError",
-  "UnknownFieldError",
-  "UnsupportedRevisionError",
-  "ValidationError",
-];
-
-/** These come from the main entry, since in `codegen`, `Protocol` names what revision packages 1.0 pass. */
-const TYPES_FROM_CORE: readonly string[] = [
-  "ErrorCodes",
-  "Extension",
-  "ExtensionCalls",
-  "GeneralDefinitions",
-  "McpRecord",
-  "MetaKeys",
-  "Protocol",
-  "ProtocolMethod",
-  "ResultResponse",
-  "SomeDefinition",
-  "Table",
-  "Traits",
-  "WithFields",
+  "type WithFields",
 ];
 
 /** Access to the definitions by name. */
@@ -71,12 +71,9 @@ export const definitionNames: readonly string[] = ${PURE} namesIn(definitions);
 
 /** What a package passes on from core. `owner` names the package in an error. */
 export function emitCoreExports(owner: string, definitions: Definitions): string {
-  const taken = [...FROM_CORE, ...TYPES_FROM_CORE]
-    .map((name) => name.replace("type ", ""))
-    .find((name) => Object.hasOwn(definitions, name));
+  const taken = FROM_CORE.map((name) => name.replace("type ", "")).find((name) => Object.hasOwn(definitions, name));
   if (taken) throw new Error(`${owner}: the definition ${taken} has the name of one of core's exports`);
-  return `export { ${FROM_CORE} } from ${literal(CODEGEN)};
-export type { ${TYPES_FROM_CORE} } from "@mcp-schema/core";`;
+  return `export { ${FROM_CORE} } from ${literal(CODEGEN)};`;
 }
 
 export function emitIndex({ revision, definitions }: Model): string {

@@ -1,4 +1,5 @@
 import { hasResultType, type Method, type Model, type Side } from "../model.js";
+import { errorCodesOf, traitsOf } from "../protocol-facts.js";
 import type { Revision } from "../resources.js";
 import { emitProtocol, hasEnvelopes } from "./protocol.js";
 import { CODEGEN, importsFor, literal, PURE } from "./syntax.js";
@@ -13,12 +14,15 @@ const CHECKS: Readonly<Record<string, [Method["kind"], Side, string]>> = {
 
 const HELPERS: readonly string[] = [
   "allows",
+  "bindCreateRequest",
   "bindDecodeMessage",
   "bindDecodeResult",
   "bindDefineExtension",
+  "bindMissingCapabilities",
   "bindSafeDecodeMessage",
   "bindToErrorResponse",
   "bindToResultResponse",
+  "bindToRetry",
   "defineProtocol",
   "method",
 ];
@@ -35,9 +39,8 @@ export const methods: readonly core.Method[] = ${PURE} Object.freeze([${methods.
 
 ${checks.join("\n")}
 
-${hasEnvelopes(definitions) ? emitTypes(revision.model) + emitProtocol(revision) + FUNCTIONS : ""}`;
+${hasEnvelopes(definitions) ? emitTypes(revision.model) + emitProtocol(revision) + emitFunctions(revision) : ""}`;
   return `import type * as core from ${literal(CODEGEN)};
-${body.includes("Protocol") ? 'import type { Protocol } from "@mcp-schema/core";' : ""}
 ${importsFor(body, HELPERS, CODEGEN)}${importsFor(body, [...Object.keys(definitions), "revision"], "./definitions.js")}
 ${body}`;
 }
@@ -63,8 +66,7 @@ function emitTypes({ revision, definitions, methods }: Model): string {
   const requests = methods.filter(({ results }) => results.length > 0);
   const withTasks = requests.filter(({ results }) => !tagged && results.length > 1);
   const answerable = requests.filter(({ kind }) => kind === "request");
-  const otherAnswer = ({ results }: Method): string =>
-    `core.Answer<${results[1]}, ${tagged ? '{ readonly resultType: "input_required" }' : "unknown"}>`;
+  const withOthers = answerable.filter(({ results }) => results.length > 1);
   const orUnknown = (name: string): string => (definitions[name] ? name : "unknown");
   return `/** A response has no method, so that \`message.method\` narrows a whole message. */
 export type ResponseMessage = (JSONRPCResultResponse | JSONRPCErrorResponse) & { readonly method?: undefined };
@@ -80,17 +82,17 @@ interface Types {
   client: ClientMessage;
   server: ServerMessage;
   extensionCall: JSONRPCRequest | JSONRPCNotification;
-  errorResponse: JSONRPCErrorResponse;
   results: ResultByMethod;
   taskResults: ${table(withTasks, ({ results }) => results[1] as string)};
   extensionResult: Result;
   extensionResultType: ${tagged ? "Result" : "never"};
   resultResponse: JSONRPCResultResponse;
   ordinaryResults: ${table(answerable, ({ results }) => results[0] as string)};
-  otherAnswers: ${table(
-    answerable.filter(({ results }) => results.length > 1),
-    otherAnswer,
-  )};
+  otherResults: ${table(withOthers, ({ results }) => results[1] as string)};
+  otherTag: ${tagged ? '{ readonly resultType: "input_required" }' : "unknown"};
+  implementation: ${orUnknown("Implementation")};
+  clientCapabilities: ${orUnknown("ClientCapabilities")};
+  inputResponses: ${orUnknown("InputResponses")};
   bases: {
     record: core.McpRecord<${literal(revision)}>;
     id: JSONRPCRequest["id"];
@@ -104,16 +106,53 @@ interface Types {
 `;
 }
 
-const FUNCTIONS = `/** Decodes JSON text, bytes or a parsed value to its concrete request, notification or response. Throws \`MessageError\`. */
-export const decodeMessage: core.DecodeMessage<Types> = ${PURE} bindDecodeMessage<Types>(protocol);
-/** \`decodeMessage\` that returns its \`MessageError\`. */
-export const safeDecodeMessage: core.SafeDecodeMessage<Types> = ${PURE} bindSafeDecodeMessage<Types>(protocol);
-/** Decodes a parsed result to the concrete result of its request. */
-export const decodeResult: core.DecodeResult<Types> = ${PURE} bindDecodeResult<Types>(protocol);
-/** The response that answers a request with this result, a record or plain data. Throws \`ValidationError\`. */
-export const toResultResponse: core.ToResultResponse<Types> = ${PURE} bindToResultResponse<Types>(protocol);
-/** The response owed for a \`MessageError\`, or undefined where none is. */
-export const toErrorResponse: core.ToErrorResponse<Types> = ${PURE} bindToErrorResponse<Types>(protocol);
+function emitFunctions(revision: Revision): string {
+  const errorNames = ["core.JsonRpcErrorName", ...Object.keys(errorCodesOf(revision)).map(literal)];
+  const functions: [name: string, typeArguments: string, summary: string][] = [
+    [
+      "decodeMessage",
+      "<Types>",
+      "Decodes JSON text, bytes or a parsed value to its concrete request, notification or response. Throws `MessageError`.",
+    ],
+    ["safeDecodeMessage", "<Types>", "`decodeMessage` that returns its `MessageError`."],
+    ["decodeResult", "<Types>", "Decodes a parsed result to the concrete result of its request."],
+    [
+      "createRequest",
+      "<Types>",
+      "A request, with what this revision wants a client to say of itself. Throws `ValidationError`.",
+    ],
+    [
+      "toResultResponse",
+      "<Types>",
+      "The response that answers a request with this result, a record or plain data. Throws `ValidationError`.",
+    ],
+    [
+      "toErrorResponse",
+      "<JSONRPCErrorResponse, ErrorName>",
+      "The error response for a `MessageError`, or for a request and an error of your own.",
+    ],
+    [
+      "missingCapabilities",
+      "",
+      "What a client must still declare before it may be asked this, as in `requiredCapabilities`; undefined if nothing.",
+    ],
+  ];
+  if (traitsOf(revision).inputInResults) {
+    functions.push([
+      "toRetry",
+      "<Types>",
+      "The request again, with the answers to an `input_required` result and its state. Throws `ValidationError`.",
+    ]);
+  }
+  const bound = functions.map(([name, typeArguments, summary]) => {
+    const type = name.replace(/^./, (letter) => letter.toUpperCase()) + typeArguments;
+    return `/** ${summary} */\nexport const ${name}: core.${type} = ${PURE} bind${type}(protocol);`;
+  });
+  return `/** The keys of \`protocol.errorCodes\`. */
+export type ErrorName = ${errorNames.join(" | ")};
+
+${bound.join("\n")}
 /** Describes an extension of this revision, for the \`extensions\` option. */
 export const defineExtension: core.DefineExtension = ${PURE} bindDefineExtension(revision);
 `;
+}

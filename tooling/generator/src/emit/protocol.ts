@@ -44,7 +44,7 @@ export function emitProtocol(revision: Revision): string {
       .map(([key, value]) => `readonly ${propertyKey(key)}: ${literal(value)};`)
       .join("\n")}}`;
   return `/** How this revision behaves: its methods, results, error codes, reserved \`_meta\` keys and traits. */
-export const protocol: Protocol & {
+export const protocol: core.Protocol & {
   readonly revision: ${literal(model.revision)};
   ${Object.entries({ errorCodes, metaKeys })
     .filter(([, table]) => Object.keys(table).length > 0)

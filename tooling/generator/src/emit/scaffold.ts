@@ -16,7 +16,7 @@ export function emitScaffold(root: string, { model: { revision }, behaviour }: R
     version: "1.0.0",
     description: `Validates and hydrates values and messages of Model Context Protocol revision ${revision}.`,
     exports: { ...Object.fromEntries(subpaths), "./package.json": "./package.json" },
-    dependencies: { "@mcp-schema/core": "workspace:^" },
+    dependencies: { "@mcp-schema/core": "workspace:*" },
   };
   return {
     "package.json": `${JSON.stringify(manifest, undefined, 2)}\n`,

@@ -30,7 +30,7 @@ export const schemas: Schemas = ${rows(aliasOf)};`,
 export const loaders: { [Version in keyof Schemas]: () => Promise<Schemas[Version]> } = ${rows((revision) => `() => import(${packageOf(revision)})`)};`,
   };
   const manifest = readJson<object>(join(root, MANIFEST));
-  const dependencies = Object.fromEntries([...revisions, "core"].map((name) => [`@mcp-schema/${name}`, "workspace:^"]));
+  const dependencies = Object.fromEntries([...revisions, "core"].map((name) => [`@mcp-schema/${name}`, "workspace:*"]));
   const sources = Object.entries(files).map(([name, code]) => [name, format(name, HEADER + code)]);
   return new Map([
     [MANIFEST, `${JSON.stringify({ ...manifest, dependencies }, undefined, 2)}\n`],

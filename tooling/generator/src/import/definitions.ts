@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Definitions, isRecord, membersOf, resolve, type Type } from "../model.js";
 import { METHOD_GROUPS } from "./methods.js";
-import { child, fail } from "./pointer.js";
+import { childPointer, fail } from "./pointer.js";
 import { allowOnly, importNamed, type Schema, type Scope } from "./types.js";
 
 /** An extension's schema may also refer to `base`, the definitions of the revision that it builds on. */
@@ -10,12 +10,12 @@ export function importDefinitions(schema: Record<string, unknown>, base: Definit
   const schemas = (schema.$defs as Record<string, Schema> | undefined) ?? fail("/$defs", "is missing");
   const scope: Scope = {
     names: new Set(Object.keys({ ...base, ...schemas })),
-    lookup: (name) => (schemas[name] ? importNamed(schemas[name], child("/$defs", name), scope) : base[name]),
+    lookup: (name) => (schemas[name] ? importNamed(schemas[name], childPointer("/$defs", name), scope) : base[name]),
   };
   const definitions: Record<string, Type> = {};
   for (const name of Object.keys(schemas)) {
     if (!/^[A-Z][A-Za-z0-9]*$/.test(name))
-      fail(child("/$defs", name), "a definition's name must be a capitalised identifier");
+      fail(childPointer("/$defs", name), "a definition's name must be a capitalised identifier");
     definitions[name] = scope.lookup(name) as Type;
   }
   for (const name of Object.keys(definitions)) {
@@ -51,7 +51,8 @@ function checkUnions(definitions: Definitions, type: Type, pointer: string): voi
   if (type.kind === "list") checkUnions(definitions, type.item, `${pointer}/items`);
   if (type.kind === "map") checkUnions(definitions, type.value, `${pointer}/additionalProperties`);
   if (type.kind === "object" || type.kind === "refined") {
-    for (const field of type.fields) checkUnions(definitions, field.type, child(`${pointer}/properties`, field.name));
+    for (const field of type.fields)
+      checkUnions(definitions, field.type, childPointer(`${pointer}/properties`, field.name));
   }
   if (type.kind !== "union") return;
   for (const [index, member] of type.members.entries()) checkUnions(definitions, member, `${pointer}/anyOf/${index}`);

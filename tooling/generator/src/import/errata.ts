@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { fail, isNode, type Node } from "./pointer.js";
+import { fail, isNode, keysOf, type Node } from "./pointer.js";
 
 export interface Erratum {
   /** In a segment, `*` stands for any text; a segment `**` stands for any number of segments. */
@@ -21,8 +21,7 @@ type Place = readonly [parent: Node, key: string];
 export function applyErrata(schema: Node, errata: readonly Erratum[]): void {
   for (const erratum of errata) {
     const { pointer, was, having } = erratum;
-    const segments = pointer.split("/").map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
-    const places = placesAt(schema, segments.slice(1));
+    const places = placesAt(schema, keysOf(pointer));
     const matching = places.filter(([parent, key]) =>
       having === undefined ? isDeepStrictEqual(parent[key], was) : holds(parent[key], having),
     );

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { constantOf, type Field, type ObjectType, type Type } from "../model.js";
-import { child, fail } from "./pointer.js";
+import { childPointer, fail } from "./pointer.js";
 
 /** The type of the definition of this name, if there is one. */
 export type Lookup = (name: string) => Type | undefined;
@@ -33,7 +33,7 @@ export function refine(parts: readonly Type[], pointer: string, lookup: Lookup):
   for (const { name, type } of refinement.fields) {
     const wide = fields.find((field) => field.name === name)?.type;
     if (!wide) return undefined;
-    if (!narrows(type, wide, lookup)) fail(child(`${pointer}/1/properties`, name), "unknown kind of refinement");
+    if (!narrows(type, wide, lookup)) fail(childPointer(`${pointer}/1/properties`, name), "unknown kind of refinement");
   }
   return { kind: "refined", base: base.name, fields: refinement.fields };
 }

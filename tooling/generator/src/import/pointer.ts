@@ -1,9 +1,8 @@
+// From core's source, since the generator runs before anything is built.
+export { childPointer, keysOf } from "../../../../packages/core/src/json/pointer.js";
+
 export function fail(pointer: string, reason: string): never {
   throw new Error(`${pointer}: ${reason}`);
-}
-
-export function child(pointer: string, key: string): string {
-  return `${pointer}/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`;
 }
 
 export type Node = Record<string, unknown>;

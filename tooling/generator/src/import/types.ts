@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Constant, Field, Type } from "../model.js";
 import { hasType, type Lookup, merge, refine } from "./intersection.js";
-import { child, fail } from "./pointer.js";
+import { childPointer, fail } from "./pointer.js";
 
 export interface Schema {
   readonly $ref?: string;
@@ -31,7 +31,8 @@ export interface Scope {
 
 export function allowOnly(schema: object, pointer: string, ...keywords: string[]): void {
   for (const key of Object.keys(schema)) {
-    if (key !== "description" && !keywords.includes(key)) fail(child(pointer, key), "unknown keyword, or unknown here");
+    if (key !== "description" && !keywords.includes(key))
+      fail(childPointer(pointer, key), "unknown keyword, or unknown here");
   }
 }
 
@@ -133,7 +134,7 @@ function importObject(schema: Schema, pointer: string, scope: Scope): Type {
   if (required.some((name) => !Object.hasOwn(properties, name)))
     fail(`${pointer}/required`, "names an undeclared field");
   const fields = Object.entries(properties).map(([name, property]): Field => {
-    const at = child(`${pointer}/properties`, name);
+    const at = childPointer(`${pointer}/properties`, name);
     if (name in RESERVED) fail(at, "a field of this name would shadow a record's member");
     return { name, required: required.includes(name), type: importType(property, at, scope) };
   });
