@@ -388,9 +388,6 @@ importers:
       '@mcp-schema/core':
         specifier: workspace:^
         version: link:../core
-      '@std-uritemplate/std-uritemplate':
-        specifier: ^2.0.12
-        version: 2.0.12
       re2js:
         specifier: ~2.10.0
         version: 2.10.0
@@ -1597,9 +1594,6 @@ packages:
 
   '@standard-schema/spec@1.1.0':
     resolution: {integrity: sha512-l2aFy5jALhniG5HgqrD6jXLi/rUWrKvqN/qJx6yoJsgKhblVd+iqqU4RCXavm/jPityDo5TCvKMnpjKnOriy0w==}
-
-  '@std-uritemplate/std-uritemplate@2.0.12':
-    resolution: {integrity: sha512-s/R828vYTrFPgAOFAUiHuP4i1eSZHCO9PKVfzVR+2DFERJ/G71BpZJVObM2yy3xeMjMW3wB61gvanb6/pV1lJw==}
 
   '@turbo/darwin-64@2.11.14':
     resolution: {integrity: sha512-ti7YYdhZf2RemBVwDAl1fp3GfpnmSX/mT6tfMzAroFhg6r/b4fB+bTUGLCH8sHDe4Bg2uy91mM4ASsrc84NDRg==}
@@ -4234,8 +4228,6 @@ snapshots:
   '@stablelib/base64@1.0.1': {}
 
   '@standard-schema/spec@1.1.0': {}
-
-  '@std-uritemplate/std-uritemplate@2.0.12': {}
 
   '@turbo/darwin-64@2.11.14':
     optional: true
