@@ -160,13 +160,13 @@ importers:
   packages/2025-11-25:
     dependencies:
       '@mcp-schema/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
 
   packages/2026-07-28:
     dependencies:
       '@mcp-schema/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
     devDependencies:
       arktype:
@@ -182,13 +182,13 @@ importers:
   packages/all:
     dependencies:
       '@mcp-schema/2025-11-25':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../2025-11-25
       '@mcp-schema/2026-07-28':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../2026-07-28
       '@mcp-schema/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
     devDependencies:
       '@modelcontextprotocol/sdk':
@@ -204,20 +204,20 @@ importers:
   packages/bridge:
     dependencies:
       '@mcp-schema/2025-11-25':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../2025-11-25
       '@mcp-schema/2026-07-28':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../2026-07-28
       '@mcp-schema/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
     devDependencies:
       '@mcp-schema/ext-tasks':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ext-tasks
       '@mcp-schema/lint':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../lint
       '@modelcontextprotocol/client':
         specifier: ^2.6.0
@@ -235,28 +235,28 @@ importers:
   packages/cli:
     dependencies:
       '@mcp-schema/2026-07-28':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../2026-07-28
       '@mcp-schema/all':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../all
       '@mcp-schema/bridge':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../bridge
       '@mcp-schema/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@mcp-schema/ext-apps':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ext-apps
       '@mcp-schema/ext-tasks':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ext-tasks
       '@mcp-schema/lint':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../lint
       '@mcp-schema/tools':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../tools
       commander:
         specifier: ^14.0.3
@@ -325,44 +325,44 @@ importers:
   packages/ext-apps:
     dependencies:
       '@mcp-schema/2025-11-25':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../2025-11-25
       '@mcp-schema/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
     devDependencies:
       '@mcp-schema/2026-07-28':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../2026-07-28
 
   packages/ext-tasks:
     dependencies:
       '@mcp-schema/2026-07-28':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../2026-07-28
       '@mcp-schema/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
 
   packages/lint:
     dependencies:
       '@mcp-schema/2026-07-28':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../2026-07-28
       '@mcp-schema/all':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../all
       '@mcp-schema/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@mcp-schema/ext-apps':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ext-apps
       '@mcp-schema/ext-tasks':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ext-tasks
       '@mcp-schema/tools':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../tools
       eventsource-parser:
         specifier: ^3.1.1
@@ -386,7 +386,7 @@ importers:
         specifier: ^4.12.4
         version: 4.12.4
       '@mcp-schema/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       re2js:
         specifier: ~2.10.0
@@ -402,10 +402,10 @@ importers:
         specifier: 2.32.0
         version: 2.32.0(@modelcontextprotocol/sdk@1.32.3(@cfworker/json-schema@4.1.8)(zod@4.6.7))
       '@mcp-schema/2025-11-25':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../2025-11-25
       '@mcp-schema/2026-07-28':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../2026-07-28
       '@valibot/to-json-schema':
         specifier: ^1.5.0
