@@ -335,6 +335,24 @@ importers:
         specifier: workspace:*
         version: link:../2026-07-28
 
+  packages/ext-events:
+    dependencies:
+      '@mcp-schema/2026-07-28':
+        specifier: workspace:^
+        version: link:../2026-07-28
+      '@mcp-schema/core':
+        specifier: workspace:^
+        version: link:../core
+
+  packages/ext-skills:
+    dependencies:
+      '@mcp-schema/2026-07-28':
+        specifier: workspace:^
+        version: link:../2026-07-28
+      '@mcp-schema/core':
+        specifier: workspace:^
+        version: link:../core
+
   packages/ext-tasks:
     dependencies:
       '@mcp-schema/2026-07-28':
@@ -485,18 +503,33 @@ importers:
       '@mcp-schema/ext-apps':
         specifier: workspace:^
         version: link:../../packages/ext-apps
+      '@mcp-schema/ext-events':
+        specifier: workspace:^
+        version: link:../../packages/ext-events
+      '@mcp-schema/ext-skills':
+        specifier: workspace:^
+        version: link:../../packages/ext-skills
       '@mcp-schema/ext-tasks':
         specifier: workspace:^
         version: link:../../packages/ext-tasks
       '@mcp-schema/generator':
         specifier: workspace:^
         version: link:../generator
+      '@modelcontextprotocol/core':
+        specifier: 2.6.0
+        version: 2.6.0
+      '@modelcontextprotocol/server':
+        specifier: 2.6.0
+        version: 2.6.0
       ajv:
         specifier: ^8.20.0
         version: 8.20.0
       esbuild:
         specifier: ^0.28.2
         version: 0.28.2
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   tooling/docs:
     devDependencies:
@@ -518,6 +551,12 @@ importers:
       '@mcp-schema/ext-apps':
         specifier: workspace:^
         version: link:../../packages/ext-apps
+      '@mcp-schema/ext-events':
+        specifier: workspace:^
+        version: link:../../packages/ext-events
+      '@mcp-schema/ext-skills':
+        specifier: workspace:^
+        version: link:../../packages/ext-skills
       '@mcp-schema/ext-tasks':
         specifier: workspace:^
         version: link:../../packages/ext-tasks

@@ -68,6 +68,7 @@ export {
   reuse,
 } from "./read.js";
 export { admit, isRecord } from "./record.js";
+export { atLeast, matching } from "./shape/constraint.js";
 export {
   anything,
   boolean,

@@ -60,6 +60,16 @@ export function interpretedDefinition<T, Constants = unknown>(
 }
 
 function readerOf(shape: Shape): Reader {
+  const read = readerOfKind(shape);
+  const constraint = "constraint" in shape && shape.constraint;
+  if (!constraint) return read;
+  return (input, room, pass) => {
+    const value = read(input, room, pass);
+    return value !== undefined && constraint.holds(input) ? value : undefined;
+  };
+}
+
+function readerOfKind(shape: Shape): Reader {
   switch (shape.kind) {
     case "named":
       return shape.read;

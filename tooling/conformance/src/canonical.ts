@@ -9,9 +9,11 @@ export interface Schema {
   type?: string | string[];
   const?: unknown;
   enum?: unknown[];
+  pattern?: string;
   minimum?: number;
   maximum?: number;
   items?: Schema;
+  minItems?: number;
   maxItems?: number;
   properties?: Record<string, Schema>;
   required?: string[];

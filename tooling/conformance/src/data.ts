@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Revision } from "@mcp-schema/all";
@@ -15,16 +15,21 @@ export function dataPath(...segments: string[]): string {
 /** Each official extension, with the revision whose definitions it uses. */
 export const EXTENSIONS: Readonly<Record<ExtensionName, { revision: Revision }>> = {
   apps: { revision: "2025-11-25" },
+  events: { revision: "2026-07-28" },
+  skills: { revision: "2026-07-28" },
   tasks: { revision: "2026-07-28" },
 };
 
-export type ExtensionName = "apps" | "tasks";
+export type ExtensionName = "apps" | "events" | "skills" | "tasks";
 
 export function isExtension(name: string): name is ExtensionName {
   return name in EXTENSIONS;
 }
 
+/** The canonical file, or the one that we wrote for an extension that has none. */
 export function schemaPath(name: Revision | ExtensionName): string {
+  const own = resourcePath(name, "schema.json");
+  if (existsSync(own)) return own;
   return dataPath(isExtension(name) ? "extensions" : "spec/schema", name, "schema.json");
 }
 

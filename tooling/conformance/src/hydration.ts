@@ -1,7 +1,6 @@
 import { ok, strictEqual } from "node:assert";
 import { stringify } from "@mcp-schema/core";
-import { isRecord } from "@mcp-schema/core/internal";
-import { childPointer, isContainer } from "./json.js";
+import { childPointer, isContainer, isRecord } from "@mcp-schema/core/internal";
 
 /** The name of the record at each pointer of `hydrated`, which was made from `input`. Fails on anything unfrozen. */
 export function recordsIn(hydrated: unknown, input: unknown): Record<string, string> {

@@ -1,30 +1,9 @@
+import { childPointer, isContainer, keysOf } from "@mcp-schema/core/internal";
+
 export type Container = Record<string, unknown>;
-
-export function isContainer(value: unknown): value is Container {
-  return typeof value === "object" && value !== null;
-}
-
-export function isObject(value: unknown): value is Container {
-  return isContainer(value) && !Array.isArray(value);
-}
-
-export function childPointer(pointer: string, key: string): string {
-  return `${pointer}/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`;
-}
-
-export function keysOf(pointer: string): string[] {
-  return pointer
-    .split("/")
-    .slice(1)
-    .map((segment) => segment.replaceAll("~1", "/").replaceAll("~0", "~"));
-}
 
 export function isAtOrBelow(pointer: string, ancestor: string): boolean {
   return `${pointer}/`.startsWith(`${ancestor}/`);
-}
-
-export function valueAt(root: unknown, pointer: string): unknown {
-  return keysOf(pointer).reduce((value, key) => (value as Container)[key], root);
 }
 
 /** The pointer of the value itself and of everything inside it. */

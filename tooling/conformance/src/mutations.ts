@@ -1,5 +1,6 @@
+import { isContainer, keysOf, valueAt } from "@mcp-schema/core/internal";
 import type { Canonical, Schema } from "./canonical.js";
-import { type Container, isAtOrBelow, isContainer, keysOf, valueAt } from "./json.js";
+import { type Container, isAtOrBelow } from "./json.js";
 import { countDeclaredKeys, type Reading, type UnionChoice } from "./oracle.js";
 
 /** One change to a value: `replacement` takes the place of what is at `pointer`, and `undefined` removes it. */
@@ -32,11 +33,18 @@ export function ownMutations({ records, schemas }: Reading): Mutation[] {
  * Whether a mutation that made a valid value invalid leaves no doubt about where the fault is: every union above it
  * still points to the member that it held before.
  */
-export function hasClearFault(canonical: Canonical, before: Reading, mutated: unknown, { pointer }: Mutation): boolean {
+export function hasClearFault(
+  canonical: Canonical,
+  before: Reading,
+  mutated: unknown,
+  { pointer, replacement }: Mutation,
+): boolean {
+  // Without an item, it is the list that is too short.
+  if (replacement === undefined && Array.isArray(valueAt(mutated, keysOf(pointer).slice(0, -1)))) return false;
   return before.unions
     .filter((union) => union.pointer !== pointer && isAtOrBelow(pointer, union.pointer))
     .every((union) => {
-      const value = valueAt(mutated, union.pointer) as Container;
+      const value = valueAt(mutated, keysOf(union.pointer)) as Container;
       const [key = ""] = keysOf(pointer.slice(union.pointer.length));
       const shared = sharedConstant(canonical, union, key);
       if (shared !== undefined) return !hasLikelierMember(canonical, union, { ...value, [key]: shared });

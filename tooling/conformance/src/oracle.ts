@@ -1,5 +1,5 @@
+import { childPointer, isContainer, isObject } from "@mcp-schema/core/internal";
 import type { Canonical, Schema } from "./canonical.js";
-import { childPointer, isContainer, isObject } from "./json.js";
 
 export interface UnionChoice {
   pointer: string;

@@ -1,6 +1,6 @@
+import { isObject } from "@mcp-schema/core/internal";
 import fc, { type Arbitrary } from "fast-check";
 import type { Canonical, Schema } from "./canonical.js";
-import { isObject } from "./json.js";
 
 /** Names that a careless record would confuse with its own members, reorder, or fail to escape in a pointer. */
 const AWKWARD_KEYS = ["__proto__", "constructor", "toString", "has", "get", "with", "toJSON", "", "7", "a/b~c", "x-y"];
@@ -62,13 +62,16 @@ export class Values {
       case "boolean":
         return fc.boolean();
       case "string":
-        return text;
+        return schema.pattern ? fc.stringMatching(new RegExp(schema.pattern)) : text;
       case "integer":
         return inRange(0, 1, -7, 2 ** 32);
       case "number":
         return inRange(0, 1, 0.5, -7.25, 2 ** 53);
       case "array":
-        return fc.array(this.#of(schema.items ?? {}, complete), { minLength: complete ? 1 : 0, maxLength: 2 });
+        return fc.array(this.#of(schema.items ?? {}, complete), {
+          minLength: complete ? 1 : (schema.minItems ?? 0),
+          maxLength: 2,
+        });
       default:
         return this.#object(schema, complete);
     }

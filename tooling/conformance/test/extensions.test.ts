@@ -1,6 +1,8 @@
 import * as modern from "@mcp-schema/2026-07-28";
 import { forVersion } from "@mcp-schema/all";
 import * as apps from "@mcp-schema/ext-apps";
+import * as events from "@mcp-schema/ext-events";
+import * as skills from "@mcp-schema/ext-skills";
 import * as tasks from "@mcp-schema/ext-tasks";
 import { importExtension } from "@mcp-schema/generator";
 import { assert, beforeAll, describe, expect, test } from "vitest";
@@ -12,12 +14,13 @@ import { isAtOrBelow } from "../src/json.js";
 import { read } from "../src/oracle.js";
 import { readTranscript } from "../src/traffic.js";
 
-const packages = { apps, tasks };
+const packages = { apps, events, skills, tasks };
 const rounds = Number(process.env.MCP_SCHEMA_ROUNDS ?? 1);
 
 function safeDecode(extension, input, from, request) {
   const requestFor = (id) => (id === request?.id ? request : undefined);
-  if (extension === "tasks") return modern.safeDecodeMessage(input, { from, requestFor, extensions: [tasks.tasks] });
+  if (extension !== "apps")
+    return modern.safeDecodeMessage(input, { from, requestFor, extensions: [packages[extension][extension]] });
   return apps.safeDecodeViewMessage(input, { from: from === "client" ? "view" : "host", requestFor });
 }
 
@@ -92,6 +95,16 @@ describe.skipIf(!hasData)("the extensions' recorded traffic", () => {
     ["tasks", "tasks-http", "CreateTaskResult GetTaskResult UpdateTaskResult CancelTaskRequest"],
     ["tasks", "tasks-listen", "SubscriptionsListenRequest"],
     ["tasks", "tasks-undeclared", "GetTaskRequest JSONRPCErrorResponse"],
+    [
+      "skills",
+      "skills",
+      "ListSkillsRequest ListSkillsResult GetSkillRequest GetSkillResult ReadResourceDirectoryRequest ReadResourceDirectoryResult",
+    ],
+    [
+      "events",
+      "events",
+      "ListEventsResult PollEventsRequest PollEventsResult StreamEventsRequest EventsActiveNotification EventNotification",
+    ],
     ["apps", "apps-view", "McpUiInitializeResult McpUiResourceTeardownResult CallToolResult ReadResourceResult"],
   ])("%s: %s decodes to concrete records and round-trips", (extension, file, expected) => {
     const canonical = new Canonical(extension);

@@ -11,6 +11,9 @@ function bundled(names, from) {
 test.each([
   ["Task", "ext-tasks", ["Task", "TaskStatus"]],
   ["Role", "ext-tasks", ["Role"]],
+  ["SkillResource", "ext-skills", ["SkillDigest", "SkillResource"]],
+  ["EventOccurrence", "ext-events", ["EventCursor", "EventOccurrence", "MetaObject"]],
+  ["extensionId", "ext-events", []],
   ["toolUi", "ext-apps", ["McpUiEntrypoint", "McpUiToolMeta", "McpUiToolVisibility"]],
   ["McpUiOpenLinkRequest", "ext-apps", ["McpUiOpenLinkRequest", "RequestId"]],
   ["extensionId, viewMimeType", "ext-apps", []],
@@ -20,6 +23,8 @@ test.each([
 
 test.each([
   ["tasks", "ext-tasks", "GetTaskResult", "ListPromptsResult"],
+  ["skills", "ext-skills", "GetSkillResult", "ListPromptsResult"],
+  ["events", "ext-events", "PollEventsResult", "WebhookBody"],
   ["decodeViewMessage", "ext-apps", "McpUiStyles", "ElicitRequest"],
 ])("%s of %s leaves out the rest of the revision", (names, from, needed, unneeded) => {
   const definitions = bundled(names, from);

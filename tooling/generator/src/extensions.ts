@@ -15,8 +15,10 @@ export interface ExtensionFacts {
   readonly channel?: Readonly<Record<Side, string>>;
   /** The methods of each side. A channel may also have the revision's, in either direction. */
   readonly sends: Readonly<Record<Side, readonly string[]>>;
-  /** By method: the key of `params` that the `Mcp-Name` header repeats. */
-  readonly nameParams?: Readonly<Record<string, string>>;
+  /** By method: core's `MethodFacts`, as in a revision's `protocol.json`. */
+  readonly methods?: Readonly<Record<string, Readonly<Record<string, string | true | readonly string[]>>>>;
+  /** By the name of an error code: the definition of its whole response. */
+  readonly errors?: Readonly<Record<string, string>>;
   /** By the definition of a result with a `resultType` of its own: the methods that it may answer. */
   readonly results?: Readonly<Record<string, readonly string[]>>;
   /** By a method of the revision, then by a key of its `params`: a definition that the value also has to meet. */

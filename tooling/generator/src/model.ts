@@ -10,11 +10,12 @@ export type Constant = string | number | boolean;
 
 export type Type =
   | { readonly kind: "any" | "boolean" | "null" }
-  | { readonly kind: "string"; readonly format?: string }
+  /** `title` says in words what `pattern` takes. */
+  | { readonly kind: "string"; readonly format?: string; readonly pattern?: string; readonly title?: string }
   | { readonly kind: "number" | "integer"; readonly min?: number; readonly max?: number }
   /** With no values, nothing is valid. */
   | { readonly kind: "literal"; readonly values: readonly Constant[] }
-  | { readonly kind: "list"; readonly item: Type; readonly maxItems?: number }
+  | { readonly kind: "list"; readonly item: Type; readonly minItems?: number; readonly maxItems?: number }
   /** `keys` names the enum of the only keys allowed. */
   | { readonly kind: "map"; readonly keys?: string; readonly value: Type }
   | ObjectType

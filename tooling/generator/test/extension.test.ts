@@ -20,14 +20,14 @@ function addExtension($defs, facts = {}) {
   const folder = join(root, "resources/extensions/glaze");
   mkdirSync(folder, { recursive: true });
   const files = {
-    schema: { $defs },
+    canonical: { $defs },
     source: { sha256: createHash("sha256").update(JSON.stringify({ $defs })).digest("hex") },
     errata: [],
     extension: { id: "x/glaze", version: "1", buildsOn: "2099-01-01", sends: { client: [], server: [] }, ...facts },
     summaries: Object.fromEntries(Object.keys($defs).flatMap((name) => (BASE[name] ? [] : [[name, "Text."]]))),
   };
   for (const [name, value] of Object.entries(files)) writeFileSync(join(folder, `${name}.json`), JSON.stringify(value));
-  return [root, folder, join(folder, "schema.json")];
+  return [root, folder, join(folder, "canonical.json")];
 }
 
 const imported = (...args) => importExtension(...addExtension(...args).slice(1));

@@ -13,12 +13,19 @@ export {
 } from "@mcp-schema/core/http";
 
 // A server refuses these requests of the official extensions without `Mcp-Name`, so that needs no option.
-const nameParams = new Map<string, string>([
-  ["tasks/cancel", "taskId"],
-  ["tasks/get", "taskId"],
-  ["tasks/update", "taskId"],
-]);
-const binding = bindHttp(protocol, Tool, nameParams);
+const binding = bindHttp(
+  protocol,
+  Tool,
+  new Map([
+    ["events/poll", { nameParam: "name", mirrorsArguments: true }],
+    ["events/stream", { nameParam: "name", mirrorsArguments: true }],
+    ["events/subscribe", { nameParam: "name", mirrorsArguments: true }],
+    ["events/unsubscribe", { nameParam: "name", mirrorsArguments: true }],
+    ["tasks/cancel", { nameParam: "taskId" }],
+    ["tasks/get", { nameParam: "taskId" }],
+    ["tasks/update", { nameParam: "taskId" }],
+  ]),
+);
 
 /**
  * The `MCP-Protocol-Version`, `Mcp-Method`, `Mcp-Name` and, given the called tool, `Mcp-Param-*` headers of a request.

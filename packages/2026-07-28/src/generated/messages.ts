@@ -298,7 +298,7 @@ export const protocol: core.Protocol & {
     "roots/list": { capability: ["roots"] },
     "sampling/createMessage": { capability: ["sampling"] },
     "server/discover": { cacheable: true },
-    "tools/call": { capability: ["tools"], nameParam: "name" },
+    "tools/call": { capability: ["tools"], nameParam: "name", mirrorsArguments: true },
     "tools/list": { capability: ["tools"], listKey: "tools", cacheable: true },
   },
   elsewhere: {

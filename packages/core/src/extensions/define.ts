@@ -3,9 +3,33 @@ import { invalidArgument } from "../options.js";
 import { freezeData } from "../protocol/define.js";
 import { shapeOf } from "../shape/shape.js";
 import { quote } from "../text.js";
-import type { Extension, ExtensionSpec, RequestSpec, ResultTypeSpec, StandardSchema } from "./spec.js";
+import type { Extension, ExtensionSpec, StandardSchema } from "./spec.js";
 
 export type DefineExtension = <const Spec extends ExtensionSpec>(spec: Spec) => Extension<Spec>;
+
+/** A test of a value in a description, and what an error says is needed if it fails. */
+type Expectation = readonly [holds: (value: unknown) => boolean, what: string];
+
+const schema: Expectation = [isSchema, "a Standard Schema"];
+const definition: Expectation = [isDefinition, "a definition"];
+const text: Expectation = [(value) => typeof value === "string", "a string"];
+const flag: Expectation = [(value) => value === true, "true"];
+
+/** By the key of a method's or a result type's entry. */
+const EXPECTED: Readonly<Record<string, Expectation>> = {
+  from: [isSides, '"client", "server" or a list of both'],
+  methods: [Array.isArray, "a list"],
+  capability: [Array.isArray, "a list of keys"],
+  params: schema,
+  result: schema,
+  record: definition,
+  resultRecord: definition,
+  nameParam: text,
+  listKey: text,
+  filterKey: text,
+  mirrorsArguments: flag,
+  cacheable: flag,
+};
 
 export function bindDefineExtension(revision?: string): DefineExtension {
   return (spec) => {
@@ -20,47 +44,52 @@ export function bindDefineExtension(revision?: string): DefineExtension {
       for (const [key] of entries) need(keys?.split(", ").includes(key) ?? true, key, `to be one of ${keys}`);
       return entries;
     };
-    entriesOf(spec.id, spec, "id, requests, notifications, resultTypes, meta, fields, revision");
-    for (const [group, keys] of [
-      ["requests", "from, params, result, nameParam, record, resultRecord"],
-      ["notifications", "from, params, record"],
-      ["resultTypes", "methods, result, resultRecord"],
+    const checkTable = (name: string, table: unknown, [holds, what]: Expectation): void => {
+      for (const [key, value] of entriesOf(name, table)) need(holds(value), key, what);
+    };
+    entriesOf(
+      spec.id,
+      spec,
+      "id, requests, notifications, resultTypes, meta, fields, errorCodes, errorResponses, revision",
+    );
+    for (const [group, required, optional] of [
+      [
+        "requests",
+        "from",
+        "params, result, nameParam, record, resultRecord, capability, listKey, cacheable, mirrorsArguments",
+      ],
+      ["notifications", "from", "params, record, capability, filterKey"],
+      ["resultTypes", "methods", "result, resultRecord"],
     ] as const) {
       for (const [name, entry] of entriesOf(group, spec[group])) {
-        entriesOf(name, entry ?? null, keys);
-        const {
-          from,
-          methods,
-          params,
-          result,
-          record,
-          resultRecord,
-          nameParam = "",
-        } = entry as RequestSpec & ResultTypeSpec;
-        const sides = [from].flat();
-        const isSound = sides.length > 0 && sides.every((side) => side === "client" || side === "server");
-        if (group === "resultTypes") need(Array.isArray(methods), name, "a list of methods");
-        else need(isSound, name, 'from: "client", "server" or a list of both');
-        for (const schema of [params, result])
-          need(schema === undefined || isSchema(schema), name, "a Standard Schema");
-        for (const each of [record, resultRecord])
-          need(each === undefined || isDefinition(each), name, "a definition as its record");
-        need(typeof nameParam === "string", name, "a string as its nameParam");
+        const given = entriesOf(name, entry ?? null, `${required}, ${optional}`).filter(
+          ([, value]) => value !== undefined,
+        );
+        for (const [key, value] of new Map([[required, undefined], ...given])) {
+          const [holds, what] = EXPECTED[key] as Expectation;
+          need(holds(value), name, `${what} as its ${key}`);
+        }
       }
     }
-    for (const [owner, schemas] of [["meta", spec.meta] as const, ...entriesOf("fields", spec.fields)]) {
-      for (const [name, schema] of entriesOf(owner, schemas)) need(isSchema(schema), name, "a Standard Schema");
-    }
+    checkTable("meta", spec.meta, schema);
+    for (const [method, schemas] of entriesOf("fields", spec.fields)) checkTable(method, schemas, schema);
+    checkTable("errorCodes", spec.errorCodes, [Number.isInteger, "an integer"]);
+    checkTable("errorResponses", spec.errorResponses, definition);
     return freezeData({ ...(copyData(spec) as typeof spec), revision });
   };
+}
+
+function isSides(value: unknown): boolean {
+  const sides = [value].flat();
+  return sides.length > 0 && sides.every((side) => side === "client" || side === "server");
 }
 
 function isSchema(value: unknown): boolean {
   return typeof (value as Partial<StandardSchema> | undefined)?.["~standard"]?.validate === "function";
 }
 
-function isDefinition(value: object): boolean {
-  return isSchema(value) && shapeOf(value) !== undefined;
+function isDefinition(value: unknown): boolean {
+  return isSchema(value) && shapeOf(value as object) !== undefined;
 }
 
 /** So that freezing the extension leaves the caller's own objects alone. */

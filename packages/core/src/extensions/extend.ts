@@ -34,14 +34,22 @@ export function letsAnythingThrough(extensions: ExtensionsOption | undefined): b
 function add(base: Protocol, extension: Extension): Protocol {
   if (!isObject(extension) || !Object.hasOwn(extension, "revision"))
     throw invalidArgument("extensions takes what defineExtension gives");
-  const { id, requests = {}, notifications = {}, resultTypes = {}, meta = {}, fields = {} } = extension;
+  const {
+    id,
+    requests = {},
+    notifications = {},
+    resultTypes = {},
+    meta = {},
+    fields = {},
+    errorCodes = {},
+  } = extension;
   const { definitions, revision } = base;
   const refuse = (reason: string): never => {
     throw invalidArgument(`the extension ${quote(id)} ${reason}`);
   };
   const clash = (name: string, rival: string | undefined): never =>
     refuse(`clashes with ${rival ? quote(rival) : `revision ${revision}`} over ${quote(name)}`);
-  const ownerOf = (group: "resultTypes" | "meta", name: string): string | undefined =>
+  const ownerOf = (group: "resultTypes" | "meta" | "errorCodes", name: string): string | undefined =>
     base.extensions.find((other) => Object.hasOwn(other[group] ?? {}, name))?.id;
   if ((extension.revision ?? revision) !== revision)
     refuse(`is meant for revision ${extension.revision}, not ${revision}`);
@@ -57,19 +65,20 @@ function add(base: Protocol, extension: Extension): Protocol {
   const addMethod = (kind: Method["kind"] & keyof typeof definitions, method: string, spec: RequestSpec): void => {
     const taken = methods[method];
     if (taken) clash(method, taken.extension);
-    const complete = kind === "request" ? (spec.resultRecord ?? definitions.result) : undefined;
+    const { from, params, result, record, resultRecord, ...facts } = spec;
+    const complete = kind === "request" ? (resultRecord ?? definitions.result) : undefined;
     methods[method] = {
+      ...facts,
       method,
       kind,
-      from: [spec.from].flat(),
-      definition: spec.record ?? definitions[kind],
+      from: [from].flat(),
+      definition: record ?? definitions[kind],
       results: complete ? [complete] : [],
       resultTypes: tableOf(complete && { complete }),
       extension: id,
-      ...(spec.nameParam !== undefined && { nameParam: spec.nameParam }),
     };
-    check(spec.params, { part: "params", method });
-    check(spec.result, { part: "result", method, resultType: "complete" });
+    check(params, { part: "params", method });
+    check(result, { part: "result", method, resultType: "complete" });
   };
   for (const [method, spec] of Object.entries(requests)) addMethod("request", method, spec);
   for (const [method, spec] of Object.entries(notifications)) addMethod("notification", method, spec);
@@ -97,5 +106,17 @@ function add(base: Protocol, extension: Extension): Protocol {
     if (!methods[method]) refuse(`adds to ${quote(method)}, which is no method of ${revision}`);
     for (const [key, schema] of Object.entries(schemas)) check(schema, { part: "params", method, path: [key] });
   }
-  return freezeData({ ...base, methods, resultTypes: general, checks, extensions: [...base.extensions, extension] });
+  // Extensions may share an error, as long as they agree on its code.
+  for (const [name, code] of Object.entries(errorCodes)) {
+    if ((base.errorCodes[name] ?? code) !== code) clash(name, ownerOf("errorCodes", name));
+  }
+  return freezeData({
+    ...base,
+    methods,
+    resultTypes: general,
+    errorCodes: { ...base.errorCodes, ...errorCodes },
+    errorResponses: tableOf(extension.errorResponses, base.errorResponses),
+    checks,
+    extensions: [...base.extensions, extension],
+  });
 }

@@ -1,4 +1,4 @@
-import type { Side, SomeDefinition } from "../protocol/method.js";
+import type { MethodFacts, Side, SomeDefinition } from "../protocol/method.js";
 
 /** An issue as any Standard Schema library reports it. */
 export interface StandardSchemaIssue {
@@ -16,7 +16,7 @@ export interface StandardSchema<Input = unknown> {
   };
 }
 
-export interface NotificationSpec {
+export interface NotificationSpec extends Pick<MethodFacts, "capability" | "filterKey"> {
   readonly from: Side | readonly Side[];
   /** Sees `params` without `_meta`, and `{}` where there are none. */
   readonly params?: StandardSchema;
@@ -31,10 +31,10 @@ export interface ResultSpec {
   readonly resultRecord?: SomeDefinition;
 }
 
-export interface RequestSpec extends NotificationSpec, ResultSpec {
-  /** The key of `params` that the `Mcp-Name` header repeats. */
-  readonly nameParam?: string;
-}
+export interface RequestSpec
+  extends Omit<NotificationSpec, "filterKey">,
+    ResultSpec,
+    Pick<MethodFacts, "nameParam" | "mirrorsArguments" | "listKey" | "cacheable"> {}
 
 export interface ResultTypeSpec extends ResultSpec {
   /** The requests that it may answer. */
@@ -52,6 +52,10 @@ export interface ExtensionSpec {
   readonly meta?: Readonly<Record<string, StandardSchema>>;
   /** For a method of the revision: what keys of its `params` must also meet, where they are present. */
   readonly fields?: Readonly<Record<string, Readonly<Record<string, StandardSchema>>>>;
+  /** The error codes that it adds, by name. */
+  readonly errorCodes?: Readonly<Record<string, number>>;
+  /** For a generated extension: the record of a whole error response, by its code. */
+  readonly errorResponses?: Readonly<Record<number, SomeDefinition>>;
 }
 
 /** What `defineExtension` gives. One with no `revision` suits any. */

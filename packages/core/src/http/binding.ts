@@ -2,11 +2,11 @@ import { extendProtocol, guarded, isObject, ValidationError } from "../codegen.j
 import type { ExtensionsOption, Protocol, SomeDefinition } from "../index.js";
 import type { HeaderSource } from "./header-reader.js";
 import { checkMirrors, writeHeaders } from "./headers.js";
-import { type MessageLike, mirrorsOf, type NameParams } from "./mirrors.js";
+import { factsOf, type HeaderFacts, type MessageLike, mirrorsOf } from "./mirrors.js";
 import { type HeaderAnnotations, headerParametersIn } from "./parameters.js";
 import { type ErrorResponseLike, httpStatusOf } from "./status.js";
 
-/** A tool, as a record or as plain data. */
+/** A tool, or what an extension lists in its place such as an event type, as a record or as plain data. */
 export interface ToolLike {
   readonly name: string;
   readonly inputSchema: object;
@@ -27,11 +27,14 @@ export interface HttpBinding {
   readonly httpStatus: (response: ErrorResponseLike) => number;
 }
 
-/** `Tool` is the revision's definition of that name. `nameParams` are those of its official extensions. */
-export function bindHttp(base: Protocol, Tool: SomeDefinition, nameParams?: NameParams): HttpBinding {
+/** `Tool` is the revision's definition of that name. `official` has the methods of its official extensions. */
+export function bindHttp(base: Protocol, Tool: SomeDefinition, official?: HeaderFacts): HttpBinding {
   // A record is known to be finite JSON; plain data might hold cycles.
   const headerParameters = (tool: ToolLike): HeaderAnnotations =>
     guarded(() => headerParametersIn((Tool.fromValue(tool) as ToolLike).inputSchema));
+  // What an extension lists is no tool, but its `inputSchema` has the same annotations.
+  const annotationsFor = (request: MessageLike, listed: ToolLike): HeaderAnnotations =>
+    headerParameters(base.methods[request?.method ?? ""] ? listed : asTool(listed));
   const resolve = ([first, second]: ToolAndOptions): { tool: ToolLike | undefined; protocol: Protocol } => {
     const [tool, options] = second === undefined && isOptions(first) ? [undefined, first] : [first, second];
     return { tool: tool as ToolLike | undefined, protocol: extendProtocol(base, options?.extensions) };
@@ -41,19 +44,24 @@ export function bindHttp(base: Protocol, Tool: SomeDefinition, nameParams?: Name
     headersFor: (request, ...rest) =>
       guarded(() => {
         const { tool, protocol } = resolve(rest);
-        const annotations = tool && headerParameters(tool);
+        const annotations = tool && annotationsFor(request, tool);
         const problem = annotations?.problems[0];
         if (problem) throw new ValidationError([{ ...problem, code: "wrong_value" }]);
-        return writeHeaders(mirrorsOf(protocol, request, annotations?.parameters ?? [], nameParams));
+        return writeHeaders(mirrorsOf(protocol, request, annotations?.parameters ?? [], official));
       }),
     checkHeaders: (request, headers, ...rest) =>
       guarded(() => {
         const { tool, protocol } = resolve(rest);
-        const parameters = tool && request?.method === "tools/call" ? headerParameters(tool).parameters : [];
-        checkMirrors(protocol, request, mirrorsOf(protocol, request, parameters, nameParams), headers);
+        const { mirrorsArguments } = factsOf(protocol, request, official);
+        const parameters = tool && mirrorsArguments ? annotationsFor(request, tool).parameters : [];
+        checkMirrors(protocol, request, mirrorsOf(protocol, request, parameters, official), headers);
       }),
     httpStatus: (response) => httpStatusOf(base, response),
   };
+}
+
+function asTool({ name, inputSchema }: ToolLike): ToolLike {
+  return { name, inputSchema: inputSchema && { ...inputSchema, type: "object" } };
 }
 
 /** Strict, since a faulty tool or a promise of one, if taken for options, would leave `Mcp-Param-*` unchecked. */

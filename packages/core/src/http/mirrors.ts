@@ -1,5 +1,6 @@
 import { invalidArgument, isObject, valueAt } from "../codegen.js";
 import type { Protocol } from "../index.js";
+import type { MethodFacts } from "../protocol/method.js";
 import type { HeaderParameter } from "./parameters.js";
 
 /** A message from a client, as a record or as plain data. */
@@ -19,14 +20,19 @@ export interface Mirror {
   readonly value: unknown;
 }
 
-/** By a method that the protocol may lack: the key of `params` that `Mcp-Name` repeats. */
-export type NameParams = ReadonlyMap<string, string>;
+/** By a method that the protocol may lack: which headers repeat its `params`. */
+export type HeaderFacts = ReadonlyMap<string, Pick<MethodFacts, "nameParam" | "mirrorsArguments">>;
+
+export function factsOf(protocol: Protocol, message: MessageLike, others?: HeaderFacts): MethodFacts {
+  const method = message?.method;
+  return typeof method === "string" ? { ...others?.get(method), ...protocol.methods[method] } : {};
+}
 
 export function mirrorsOf(
   protocol: Protocol,
   message: MessageLike,
   parameters: readonly HeaderParameter[],
-  nameParams?: NameParams,
+  others?: HeaderFacts,
 ): Mirror[] {
   if (!isObject(message)) throw invalidArgument("expected a decoded or parsed message");
   const mirror = (kind: Mirror["kind"], header: string, path: readonly string[], fallback?: string): Mirror => ({
@@ -35,15 +41,13 @@ export function mirrorsOf(
     path,
     value: valueAt(message, path) ?? fallback,
   });
-  const { method } = message;
-  const nameParam =
-    typeof method === "string" ? (protocol.methods[method]?.nameParam ?? nameParams?.get(method)) : undefined;
+  const { nameParam, mirrorsArguments } = factsOf(protocol, message, others);
   const versionPath = ["params", "_meta", protocol.metaKeys.protocolVersion ?? ""];
   return [
     mirror("version", "MCP-Protocol-Version", versionPath, protocol.revision),
     mirror("method", "Mcp-Method", ["method"]),
     ...(nameParam ? [mirror("name", "Mcp-Name", ["params", nameParam])] : []),
-    ...(method === "tools/call" ? parameters : []).map(({ header, path }) =>
+    ...(mirrorsArguments ? parameters : []).map(({ header, path }) =>
       mirror("param", header, ["params", "arguments", ...path]),
     ),
   ];

@@ -1,6 +1,6 @@
 import { JSON_RPC_CODES } from "../messages/codes.js";
-import type { Method, SomeDefinition } from "./method.js";
-import type { GeneralDefinitions, MethodFacts, Protocol, ProtocolMethod, Table, Traits } from "./types.js";
+import type { Method, MethodFacts, SomeDefinition } from "./method.js";
+import type { GeneralDefinitions, Protocol, ProtocolMethod, Table, Traits } from "./types.js";
 
 type Listed = "elsewhere" | "errorResponses" | "retiredErrorCodes" | "reservedErrorCodes" | "httpStatuses";
 

@@ -15,6 +15,23 @@ export interface Method {
   readonly results: readonly SomeDefinition[];
 }
 
+export interface MethodFacts {
+  /** The path of the capability behind it: the receiver's for a request, the sender's for a notification. */
+  readonly capability?: readonly string[];
+  /** The path under `tasks.requests` at which a receiver says that it can run this request as a task. */
+  readonly taskCapability?: readonly string[];
+  /** The key of `params` that the `Mcp-Name` header repeats. */
+  readonly nameParam?: string;
+  /** `Mcp-Param-*` headers repeat those of its `arguments` that their schema marks with `x-mcp-header`. */
+  readonly mirrorsArguments?: true;
+  /** The key of a `subscriptions/listen` filter that asks for this notification. */
+  readonly filterKey?: string;
+  /** The key of the result that holds one page of a listing. */
+  readonly listKey?: string;
+  /** Its result carries cache hints. */
+  readonly cacheable?: true;
+}
+
 export function method(
   name: string,
   kind: Method["kind"],

@@ -1,5 +1,5 @@
 import type { Extension, ExtensionCheck } from "../extensions/spec.js";
-import type { Method, Side, SomeDefinition } from "./method.js";
+import type { Method, MethodFacts, Side, SomeDefinition } from "./method.js";
 
 /** A frozen object with no prototype, so that any text from a wire is a safe key. */
 export type Table<Value> = { readonly [key: string]: Value | undefined };
@@ -72,21 +72,6 @@ export interface Traits {
   readonly httpSessions: boolean;
   /** Over HTTP, parts of a request are repeated in headers. */
   readonly mirroredHeaders: boolean;
-}
-
-export interface MethodFacts {
-  /** The path of the capability behind it: the receiver's for a request, the sender's for a notification. */
-  readonly capability?: readonly string[];
-  /** The path under `tasks.requests` at which a receiver says that it can run this request as a task. */
-  readonly taskCapability?: readonly string[];
-  /** The key of `params` that the `Mcp-Name` header repeats. */
-  readonly nameParam?: string;
-  /** The key of a `subscriptions/listen` filter that asks for this notification. */
-  readonly filterKey?: string;
-  /** The key of the result that holds one page of a listing. */
-  readonly listKey?: string;
-  /** Its result carries cache hints. */
-  readonly cacheable?: true;
 }
 
 export interface ProtocolMethod extends Method, MethodFacts {

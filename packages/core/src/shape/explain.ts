@@ -57,6 +57,8 @@ export function explain(shape: Shape, value: unknown, report: Report): void {
     if (!shape.values.includes(value)) mismatch(shape, value, report, code);
   } else if (shape.kind === "integer" ? !Number.isInteger(value) : shape.kind !== kindOf(value)) {
     if (shape.kind !== "any") mismatch(shape, value, report);
+  } else if ("constraint" in shape && !shape.constraint.holds(value)) {
+    add(report, "wrong_value", `expected ${shape.constraint.expected}`);
   } else if (shape.kind === "object") {
     explainObject(shape.variant?.(value as Container) ?? shape, value as Container, report);
   } else if (shape.kind === "list") {

@@ -3,13 +3,25 @@ import type { Issue } from "../errors.js";
 import type { Reader } from "../read.js";
 
 export type Shape =
-  | { readonly kind: "any" | "string" | "boolean" | "null" }
+  | { readonly kind: "any" | "boolean" | "null" }
+  | { readonly kind: "string"; readonly constraint?: Constraint }
   | { readonly kind: "number" | "integer"; readonly min?: number | undefined; readonly max?: number | undefined }
   | { readonly kind: "literal"; readonly values: readonly unknown[] }
-  | { readonly kind: "list"; readonly item: Shape; readonly maxItems?: number | undefined }
+  | {
+      readonly kind: "list";
+      readonly item: Shape;
+      readonly maxItems?: number | undefined;
+      readonly constraint?: Constraint;
+    }
   | ObjectShape
   | UnionShape
   | NamedShape;
+
+/** A further condition on a value of the right kind. */
+export interface Constraint {
+  readonly holds: (value: unknown) => boolean;
+  readonly expected: string;
+}
 
 export interface Field {
   readonly shape: Shape;

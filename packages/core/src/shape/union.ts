@@ -81,7 +81,7 @@ function diagnose(shape: UnionShape, value: unknown, { owner, path }: Report): D
     for (const [key, values] of tagsOf(candidates)) {
       const present = Object.hasOwn(value, key);
       const matching = candidates.filter((member) =>
-        present ? constantsAt(member, key).includes(value[key]) : !fieldsOf(member)?.get(key)?.required,
+        present ? constantsAt(member, key)?.includes(value[key]) : !fieldsOf(member)?.get(key)?.required,
       );
       if (matching.length === 0) {
         // Without a usable tag, any further complaint would be a guess.
@@ -123,8 +123,9 @@ function admitsKind(shape: Shape, kind: string): boolean {
 function tagsOf(members: Shape[]): [string, unknown[]][] {
   return [...(fieldsOf(members[0] as Shape)?.keys() ?? [])].flatMap((key) => {
     const each = members.map((member) => constantsAt(member, key));
+    if (!each.every((constants) => constants !== undefined)) return [];
     const all = [...new Set(each.flat())];
-    const isTag = each.every(({ length }) => length > 0) && each.some(({ length }) => length < all.length);
+    const isTag = each.some(({ length }) => length < all.length);
     return isTag ? [[key, all]] : [];
   });
 }
@@ -133,8 +134,9 @@ function fieldsOf(member: Shape): ObjectShape["fields"] | undefined {
   return (resolve(member) as Partial<ObjectShape>).fields;
 }
 
-function constantsAt(member: Shape, key: string): readonly unknown[] {
+/** None where the member forbids the key; undefined where it does not fix it. */
+function constantsAt(member: Shape, key: string): readonly unknown[] | undefined {
   const field = fieldsOf(member)?.get(key);
   const shape = field && resolve(field.shape);
-  return shape?.kind === "literal" ? shape.values : [];
+  return shape?.kind === "literal" ? shape.values : undefined;
 }

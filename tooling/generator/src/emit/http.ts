@@ -2,15 +2,17 @@ import type { Extension } from "../extensions.js";
 
 /** The `/http` entry of a revision that mirrors a request into headers, given the official extensions built on it. */
 export function emitHttp(extensions: readonly Extension[]): string {
-  const nameParams = extensions.flatMap(({ facts }) => Object.entries(facts.nameParams ?? {}));
+  const official = extensions
+    .flatMap(({ facts }) => Object.entries(facts.methods ?? {}))
+    .filter(([, { nameParam }]) => nameParam)
+    .map(([method, { nameParam, mirrorsArguments }]) => [method, { nameParam, mirrorsArguments }]);
   return `import { bindHttp, type HttpBinding } from "@mcp-schema/core/http";
 import { protocol, Tool } from "../index.js";
 
 export { decodeHeaderValue, encodeHeaderValue, type HeaderOptions, type HeaderParameter, type HeaderProblem, type HeaderSource } from "@mcp-schema/core/http";
 
 // A server refuses these requests of the official extensions without \`Mcp-Name\`, so that needs no option.
-const nameParams = new Map<string, string>(${JSON.stringify(nameParams)});
-const binding = bindHttp(protocol, Tool, nameParams);
+const binding = bindHttp(protocol, Tool, new Map(${JSON.stringify(official)}));
 
 /**
  * The \`MCP-Protocol-Version\`, \`Mcp-Method\`, \`Mcp-Name\` and, given the called tool, \`Mcp-Param-*\` headers of a request.

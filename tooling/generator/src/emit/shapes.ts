@@ -3,11 +3,13 @@ import { literal, propertyKey } from "./syntax.js";
 
 export const SHAPE_HELPERS: readonly string[] = [
   "anything",
+  "atLeast",
   "boolean",
   "integer",
   "keyedBy",
   "list",
   "literal",
+  "matching",
   "nullValue",
   "number",
   "object",
@@ -29,8 +31,12 @@ export function emitShape(type: Type, definitions: Definitions): string {
       return call(type.kind, type.min, type.max);
     case "literal":
       return call("literal", ...type.values.map(literal));
-    case "list":
-      return call("list", of(type.item), type.maxItems);
+    case "string":
+      return type.pattern ? call("matching", literal(type.pattern), literal(type.title ?? type.pattern)) : "string";
+    case "list": {
+      const list = call("list", of(type.item), type.maxItems);
+      return type.minItems ? call("atLeast", list, type.minItems) : list;
+    }
     case "map":
       if (type.keys) return call("keyedBy", type.keys, of(type.value));
       return type.value.kind === "any" ? call("object") : call("object", "{}", "{}", of(type.value));

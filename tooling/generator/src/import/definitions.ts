@@ -10,6 +10,7 @@ export function importDefinitions(schema: Record<string, unknown>, base: Definit
   const schemas = (schema.$defs as Record<string, Schema> | undefined) ?? fail("/$defs", "is missing");
   const scope: Scope = {
     names: new Set(Object.keys({ ...base, ...schemas })),
+    isExtension: Object.keys(base).length > 0,
     lookup: (name) => (schemas[name] ? importNamed(schemas[name], childPointer("/$defs", name), scope) : base[name]),
   };
   const definitions: Record<string, Type> = {};

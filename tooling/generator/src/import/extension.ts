@@ -1,6 +1,8 @@
+import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { type ExtensionFacts, type ExtensionModel, readBaseModel, readFacts } from "../extensions.js";
 import { constantOf, type Definitions, fieldOf, type Method, type Model, type Side } from "../model.js";
+import { readJson } from "../resources.js";
 import { importDefinitions } from "./definitions.js";
 import { resultsOf } from "./methods.js";
 import { fail, type Node } from "./pointer.js";
@@ -9,8 +11,12 @@ import { readSchema } from "./schema.js";
 
 const SIDES: readonly Side[] = ["client", "server"];
 
-/** An extension's `schema.json` as we read it: errata applied, and references in place of inlined copies. */
+/**
+ * An extension's `schema.json` as we read it. A canonical one gets its errata, and references in place of inlined copies.
+ * One that we wrote from the prose lies in the extension's folder, and needs neither.
+ */
 export function readExtensionSchema(folder: string, schemaPath: string): Node {
+  if (resolve(schemaPath) === resolve(folder, "schema.json")) return readJson(schemaPath);
   const schema = readSchema(folder, schemaPath);
   const definitions = schema.$defs as Node;
   const base = readBaseModel(folder).definitions;

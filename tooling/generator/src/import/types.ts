@@ -12,9 +12,12 @@ export interface Schema {
   readonly const?: Constant;
   readonly enum?: readonly Constant[];
   readonly format?: string;
+  readonly pattern?: string;
+  readonly title?: string;
   readonly minimum?: number;
   readonly maximum?: number;
   readonly items?: Schema;
+  readonly minItems?: number;
   readonly maxItems?: number;
   readonly properties?: Readonly<Record<string, Schema>>;
   readonly required?: readonly string[];
@@ -27,6 +30,8 @@ export interface Schema {
 export interface Scope {
   readonly names: ReadonlySet<string>;
   readonly lookup: Lookup;
+  /** Only an extension may use `pattern` and `minItems`: a revision's generated readers would not check them. */
+  readonly isExtension: boolean;
 }
 
 export function allowOnly(schema: object, pointer: string, ...keywords: string[]): void {
@@ -91,16 +96,16 @@ function importType(schema: Schema | boolean, pointer: string, scope: Scope): Ty
       allow("type");
       return { kind: schema.type };
     case "string":
-      allow("type", "format");
-      return { kind: "string", ...given({ format: schema.format }) };
+      allow("type", "format", ...(scope.isExtension ? ["pattern", "title"] : []));
+      return { kind: "string", ...given({ format: schema.format, pattern: schema.pattern, title: schema.title }) };
     case "number":
     case "integer":
       allow("type", "minimum", "maximum");
       return { kind: schema.type, ...bounds({ min: schema.minimum, max: schema.maximum }, pointer) };
     case "array": {
-      allow("type", "items", "maxItems");
+      allow("type", "items", "maxItems", ...(scope.isExtension ? ["minItems"] : []));
       const item = importType(schema.items ?? true, `${pointer}/items`, scope);
-      return { kind: "list", item, ...bounds({ maxItems: schema.maxItems }, pointer) };
+      return { kind: "list", item, ...bounds({ minItems: schema.minItems, maxItems: schema.maxItems }, pointer) };
     }
     case "object":
       allow("type", "additionalProperties", ...(schema.propertyNames ? ["propertyNames"] : ["properties", "required"]));
