@@ -36,9 +36,9 @@ describe("messages", () => {
   ])("%s is a client's request, known only with the extension", (method, params, result, definition) => {
     const text = JSON.stringify(request(method, params));
     const decoded = decodeMessage(text, { from: "client", extensions });
-    expect(decoded).toBeInstanceOf(ext[`${definition}Request`]);
+    expect(decoded.constructor.name).toBe(`${definition}Request`);
     expect(stringify(decoded)).toBe(text);
-    expect(toResultResponse(decoded, result, { extensions }).result).toBeInstanceOf(ext[`${definition}Result`]);
+    expect(toResultResponse(decoded, result, { extensions }).result.constructor.name).toBe(`${definition}Result`);
     expect(safeDecodeMessage(text, { from: "client" }).error.rpcCode).toBe(-32601);
     expect(safeDecodeMessage(text, { from: "server", extensions }).error.rpcCode).toBe(-32601);
   });

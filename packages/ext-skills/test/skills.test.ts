@@ -29,9 +29,9 @@ test.each([
 ])("%s is a client's request, known only with the extension", (method, params, result, name) => {
   const text = JSON.stringify(request(method, params));
   const decoded = decodeMessage(text, { from: "client", extensions });
-  expect(decoded).toBeInstanceOf(ext[`${name}Request`]);
+  expect(decoded.constructor.name).toBe(`${name}Request`);
   expect(stringify(decoded)).toBe(text);
-  expect(toResultResponse(decoded, result, { extensions }).result).toBeInstanceOf(ext[`${name}Result`]);
+  expect(toResultResponse(decoded, result, { extensions }).result.constructor.name).toBe(`${name}Result`);
   expect(Object.keys(headersFor(decoded))).toEqual(["MCP-Protocol-Version", "Mcp-Method"]);
   expect(safeDecodeMessage(text, { from: "client" }).error.rpcCode).toBe(-32601);
   expect(safeDecodeMessage(text, { from: "server", extensions }).error.rpcCode).toBe(-32601);
