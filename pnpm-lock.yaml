@@ -338,19 +338,19 @@ importers:
   packages/ext-events:
     dependencies:
       '@mcp-schema/2026-07-28':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../2026-07-28
       '@mcp-schema/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
 
   packages/ext-skills:
     dependencies:
       '@mcp-schema/2026-07-28':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../2026-07-28
       '@mcp-schema/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
 
   packages/ext-tasks:
