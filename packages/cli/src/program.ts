@@ -3,6 +3,7 @@ import manifest from "../package.json" with { type: "json" };
 import { checkUsage } from "./check/usage.js";
 import { diffUsage } from "./diff/usage.js";
 import { EXIT, reasonOf, UsageError } from "./errors.js";
+import type { Io } from "./io.js";
 import { lintUsage } from "./lint/usage.js";
 import { remark } from "./output/terminal.js";
 import { printable, styleOf } from "./output/text.js";
@@ -14,14 +15,18 @@ import { validateUsage } from "./validate/usage.js";
 const USAGES: readonly Usage[] = [checkUsage, validateUsage, lintUsage, tapUsage, proxyUsage, diffUsage];
 
 /** Runs the command line and gives its exit status. `entry` is the program's own module, which `tap` loads again. */
-export async function run(args: readonly string[], entry: URL): Promise<number> {
+export async function run(args: readonly string[], io: Io, entry: URL): Promise<number> {
   let status: number = EXIT.clean;
   const program = new Command("mcp-schema")
     .description("Says what is wrong with Model Context Protocol traffic, where, and which page says so.")
     .version(manifest.version)
     .enablePositionalOptions()
     .exitOverride()
-    .configureOutput({ outputError: (text, write) => write(safeError(text)) })
+    .configureOutput({
+      writeOut: (text) => io.stdout.write(text),
+      writeErr: (text) => io.stderr.write(text),
+      outputError: (text, write) => write(safeError(text)),
+    })
     .showHelpAfterError("(add --help for usage and examples)")
     .addHelpText(
       "after",
@@ -32,6 +37,7 @@ export async function run(args: readonly string[], entry: URL): Promise<number> 
     );
 
   const context: Context = {
+    io,
     entry,
     finish(outcome) {
       status = outcome;
@@ -47,7 +53,7 @@ export async function run(args: readonly string[], entry: URL): Promise<number> 
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.clean : EXIT.unusable;
     const text = error instanceof UsageError ? error.message : `internal fault: ${reasonOf(error)}`;
-    process.stderr.write(remark(styleOf(process.stderr), "error", text));
+    io.stderr.write(remark(styleOf(io.stderr, io.env), "error", text));
     return EXIT.unusable;
   }
 }

@@ -1,9 +1,7 @@
 import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { text } from "node:stream/consumers";
-import { ENV, folder, MAIN } from "./helpers.js";
+import { ENV, execute, folder, MAIN } from "./helpers.js";
 import { scriptedCommand } from "./servers/index.js";
 
 /** For a server that is meant not to answer. It is long enough for one that does, on a busy machine. */
@@ -16,12 +14,7 @@ export function start(...args: string[]) {
   return spawn(process.execPath, [MAIN, ...args], { cwd: folder, env: ENV });
 }
 
-/** Does not block, since the HTTP servers live in this process. */
-export async function cli(...args: string[]) {
-  const child = start(...args);
-  const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
-  return { status, stdout, stderr };
-}
+export const cli = (...args: string[]) => execute(args);
 
 /** Gives a command's JSON report, with each finding also as "level rule pointer". */
 export async function verdict(command: string, ...args: string[]) {

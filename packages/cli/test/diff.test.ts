@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { jsonl, NEW, OLD, response, run, save, tool } from "./helpers.js";
+import { execute, jsonl, NEW, OLD, response, save, tool } from "./helpers.js";
 
-const diff = (...args: string[]) => JSON.parse(run(["diff", ...args, "--format", "json"]).stdout);
+const diff = async (...args: string[]) => JSON.parse((await execute(["diff", ...args, "--format", "json"])).stdout);
 const byName = (changes) => Object.fromEntries(changes.map((change) => [change.name, change]));
 
-test("methods, definitions and fields are added, removed and changed", () => {
-  const { methods, definitions } = diff(OLD, NEW);
+test("methods, definitions and fields are added, removed and changed", async () => {
+  const { methods, definitions } = await diff(OLD, NEW);
   expect(byName(methods)).toMatchObject({
     "server/discover": { change: "added" },
     initialize: { change: "removed" },
@@ -29,7 +29,7 @@ test("methods, definitions and fields are added, removed and changed", () => {
   expect(count("added") - count("removed")).toBe(155 - 145);
 });
 
-test("the other order mirrors it", () => {
+test("the other order mirrors it", async () => {
   const mirror = { added: "removed", removed: "added", changed: "changed" };
   const flip = ({ name, change, before, after, fields }) => ({
     name,
@@ -38,22 +38,24 @@ test("the other order mirrors it", () => {
     after: before,
     fields: fields?.map(flip),
   });
-  expect(diff(NEW, OLD).definitions).toEqual(diff(OLD, NEW).definitions.map(flip));
+  expect((await diff(NEW, OLD)).definitions).toEqual((await diff(OLD, NEW)).definitions.map(flip));
 });
 
-test("one definition brings the changes in what it uses, and no others", () => {
-  const { status, stdout } = run(["diff", OLD, NEW, "CallToolRequest"]);
+test("one definition brings the changes in what it uses, and no others", async () => {
+  const { status, stdout } = await execute(["diff", OLD, NEW, "CallToolRequest"]);
   expect(stdout).toMatch(/~ CallToolRequestParams\n(.*\n)* +- task: optional TaskMetadata/);
   expect(stdout).not.toMatch(/ListToolsResult|Methods/);
   expect(status).toBe(0);
 });
 
-test("a definition of one revision alone lists its fields", () => {
-  expect(run(["diff", OLD, NEW, "DiscoverResult"]).stdout).toContain("+ supportedVersions: required string[]");
+test("a definition of one revision alone lists its fields", async () => {
+  expect((await execute(["diff", OLD, NEW, "DiscoverResult"])).stdout).toContain(
+    "+ supportedVersions: required string[]",
+  );
 });
 
-test("no difference is said", () => {
-  expect(run(["diff", NEW, NEW]).stdout).toBe(`No differences between ${NEW} and ${NEW}\n`);
+test("no difference is said", async () => {
+  expect((await execute(["diff", NEW, NEW])).stdout).toBe(`No differences between ${NEW} and ${NEW}\n`);
 });
 
 describe("two files of tools", () => {
@@ -64,15 +66,15 @@ describe("two files of tools", () => {
   const file = (name: string, value: unknown) => save(name, JSON.stringify(value, null, 2));
   const [older, newer] = [file("old.json", before), file("new.json", after)];
 
-  test("a breaking change exits 1, with the text that the manual shows", () => {
-    const { status, stdout } = run(["diff", older, newer]);
+  test("a breaking change exits 1, with the text that the manual shows", async () => {
+    const { status, stdout } = await execute(["diff", older, newer]);
     const manual = readFileSync(new URL("../../../docs/command/diff.md", import.meta.url), "utf8");
     expect(manual).toContain(`$ mcp-schema diff old.json new.json\n${stdout}\`\`\``);
     expect(status).toBe(1);
   });
 
-  test("JSON has pointers, witnesses and counts", () => {
-    const { changes, ...rest } = diff(older, newer);
+  test("JSON has pointers, witnesses and counts", async () => {
+    const { changes, ...rest } = await diff(older, newer);
     expect(rest).toEqual({ from: older, to: newer, summary: { breaking: 2, unknown: 0, compatible: 1 } });
     expect(changes[0]).toMatchObject({
       pointer: "/inputSchema/properties/limit/maximum",
@@ -85,19 +87,19 @@ describe("two files of tools", () => {
     ["a response", JSON.stringify(response(1, { tools: before }))],
     ["the pages of a listing", jsonl(...before.map((each, id) => response(id, { tools: [each] })))],
     ["a byte order mark and CRLF", `\ufeff${JSON.stringify(before, null, 2).replaceAll("\n", "\r\n")}`],
-  ])("%s on standard input is the same list", (_name, text) => {
-    expect(run(["diff", older, "-"], text)).toMatchObject({ status: 0, stdout: "No changes to the tools\n" });
+  ])("%s on standard input is the same list", async (_name, text) => {
+    expect(await execute(["diff", older, "-"], text)).toMatchObject({ status: 0, stdout: "No changes to the tools\n" });
   });
 
-  test("an unknown change exits 0, and --trusted may decide it", () => {
+  test("an unknown change exits 0, and --trusted may decide it", async () => {
     const patterned = file("patterned.json", search({ query: { ...query, pattern: "^(?!a)" } }));
     const args = ["diff", file("plain.json", search({ query })), patterned];
-    expect(run(args)).toMatchObject({ status: 0, stdout: expect.stringContaining("1 change: 1 unknown") });
-    expect(run([...args, "--trusted"]).status).toBe(1);
+    expect(await execute(args)).toMatchObject({ status: 0, stdout: expect.stringContaining("1 change: 1 unknown") });
+    expect((await execute([...args, "--trusted"])).status).toBe(1);
   });
 
-  test("a name cannot steer the terminal", () => {
-    const { stdout } = run(["diff", file("escape.json", tool("a\u001b[2J\nb")), file("none.json", [])]);
+  test("a name cannot steer the terminal", async () => {
+    const { stdout } = await execute(["diff", file("escape.json", tool("a\u001b[2J\nb")), file("none.json", [])]);
     expect(stdout).toContain("  a\\u001b[2J\\u000ab\n");
   });
 
@@ -108,7 +110,11 @@ describe("two files of tools", () => {
     [file("manifest.json", { name: "my-package" }), /manifest\.json.*inputSchema/],
     [NEW, /two files of tools, or two revisions/],
     ["2024-11-05", /exactly 2025-11-25 and 2026-07-28/],
-  ])("%s cannot be used", (name, reason) => {
-    expect(run(["diff", older, name])).toEqual({ status: 2, stdout: "", stderr: expect.stringMatching(reason) });
+  ])("%s cannot be used", async (name, reason) => {
+    expect(await execute(["diff", older, name])).toEqual({
+      status: 2,
+      stdout: "",
+      stderr: expect.stringMatching(reason),
+    });
   });
 });

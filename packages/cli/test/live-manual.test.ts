@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
-import { WRITERS } from "./formats.js";
+import { WRITERS } from "../../lint/test/read/formats.js";
 import { ENV, folder, handshake, jsonl, MAIN, NEW, OLD, save } from "./helpers.js";
 import { scriptedHandler, serve } from "./servers/index.js";
 

@@ -1,31 +1,26 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { setTimeout } from "node:timers/promises";
-import { expect, test } from "vitest";
-import { WRITERS } from "./formats.js";
-import { client, ENV, handshake, jsonl, MAIN, OLD, request, response, run, save, server } from "./helpers.js";
+import { Readable } from "node:stream";
+import { afterEach, expect, test, vi } from "vitest";
+import { WRITERS } from "../../lint/test/read/formats.js";
+import { client, collector, execute, handshake, jsonl, OLD, request, response, run, save, server } from "./helpers.js";
 
-const AS_TERMINAL = "--import=data:text/javascript,process.stderr.isTTY=true";
+afterEach(() => vi.useRealTimers());
 
-/** Feeds `lint` a message at a time until it shows progress, or for ten messages after its first note. */
-async function stderrOf(isTerminal: boolean) {
-  const child = spawn(process.execPath, [...(isTerminal ? [AS_TERMINAL] : []), MAIN, "lint", "-"], { env: ENV });
-  const closed = once(child, "close");
-  let stderr = "";
-  child.stderr.on("data", (chunk) => (stderr += chunk));
-  child.stdin.write(jsonl(...handshake()));
-  await once(child.stderr, "data");
-  for (let id = 1; isTerminal ? !stderr.includes("Checking") : id <= 10; id++) {
-    child.stdin.write(jsonl(client(request(id, "ping")), server(response(id, {}))));
-    await setTimeout(100);
+/** Feeds `lint` a ping each tenth of a second, for a second. */
+async function stderrOf(isTTY: boolean) {
+  vi.useFakeTimers({ toFake: ["performance"] });
+  async function* slowly() {
+    yield Buffer.from(jsonl(...handshake()));
+    for (let id = 1; id <= 10; id++) {
+      vi.advanceTimersByTime(100);
+      yield Buffer.from(jsonl(client(request(id, "ping")), server(response(id, {}))));
+    }
   }
-  child.stdin.end();
-  await closed;
-  return stderr;
+  const io = { stdin: Readable.from(slowly()), stderr: Object.assign(collector(), { isTTY }) };
+  return (await execute(["lint", "-"], "", io)).stderr;
 }
 
 test("a long run shows progress on a terminal and erases it, and shows none in a pipe", async () => {
-  const [terminal, pipe] = await Promise.all([stderrOf(true), stderrOf(false)]);
+  const [terminal, pipe] = [await stderrOf(true), await stderrOf(false)];
   expect(terminal).toMatch(/Checking: \d+ messages of <stdin>/);
   expect(terminal.endsWith("\r\x1b[K")).toBe(true);
   expect(pipe).toBe(`mcp-schema: note: <stdin>: using revision ${OLD}, which line 2 declares\n`);

@@ -4,14 +4,14 @@ import stringWidth from "string-width";
 import { expect, test } from "vitest";
 import manifest from "../package.json" with { type: "json" };
 import { excerpt } from "../src/output/excerpt.js";
-import { ENV, folder, jsonl, MAIN, NEW, report, run, save, tool } from "./helpers.js";
+import { ENV, execute, folder, jsonl, MAIN, NEW, report, save, tool } from "./helpers.js";
 
 const AS_TOOL = ["validate", "--revision", NEW, "--type", "Tool"];
 const RAW_CONTROL = /[^\P{Cc}\n]|[\u202e\u2028]/u;
 
-test("a finding reads like a compiler's", () => {
+test("a finding reads like a compiler's", async () => {
   const file = save("tool.json", JSON.stringify({ ...tool("a"), annotations: { readOnlyHint: "yes" } }, null, 2));
-  const { status, stdout } = run([...AS_TOOL, file]);
+  const { status, stdout } = await execute([...AS_TOOL, file]);
   expect(stdout.split("\n")).toEqual([
     expect.stringMatching(/^tool\.json:7:21: error: \/annotations\/readOnlyHint: .*boolean/),
     ' 7 |     "readOnlyHint": "yes"',
@@ -40,50 +40,51 @@ test.each([
   expect(stringWidth(text)).toBeLessThanOrEqual(60);
 });
 
-test("repeats are folded in text and listed in JSON", () => {
+test("repeats are folded in text and listed in JSON", async () => {
   const input = jsonl(...Array.from({ length: 2000 }, (_, index) => tool(index)), { name: "a" });
-  const { stdout } = run([...AS_TOOL, "-"], input);
+  const { stdout } = await execute([...AS_TOOL, "-"], input);
   expect(stdout.match(/: error: /g)).toHaveLength(2);
   expect(stdout).toContain("<stdin>:1:9: 1,999 more like this (schema), on lines 2, 3, 4, 5, 6, …\n");
   expect(stdout).toContain("2,001 errors in 2,001 values\n");
-  expect(report(AS_TOOL, input).findings).toHaveLength(2001);
+  expect((await report(AS_TOOL, input)).findings).toHaveLength(2001);
 });
 
-test("findings that are all different stop at a limit, and are still counted", () => {
+test("findings that are all different stop at a limit, and are still counted", async () => {
   const keys = Array.from({ length: 300 }, (_, index) => String.fromCodePoint(0x4e00 + index));
   const input = jsonl(...keys.map((key) => ({ name: "a", inputSchema: { type: "object", properties: { [key]: 1 } } })));
-  const { stdout } = run(["validate", "--revision", "2025-11-25", "--type", "Tool", "-"], input);
+  const { stdout } = await execute(["validate", "--revision", "2025-11-25", "--type", "Tool", "-"], input);
   expect(stdout).toContain("100 more findings of other kinds");
   expect(stdout).toContain("300 errors");
 });
 
-test.each(["text", "json"])("control characters of the input, a file name or an argument stay out of %s", (format) => {
-  const nasty = "\u001b[2J\u0007\u009b\u007f\u202e\u2028\r";
-  const keyed = { name: "a", inputSchema: { type: "object", properties: { [nasty]: 1 } } };
-  const file = save(`a${nasty}.json`, `${jsonl(keyed, nasty)}${nasty}x\n`);
-  for (const args of [[file, `gone${nasty}`], [`--${nasty}`], ["--type", nasty, file]]) {
-    const { stdout, stderr } = run([
-      "validate",
-      "--revision",
-      "2025-11-25",
-      "--type",
-      "Tool",
-      "--format",
-      format,
-      ...args,
-    ]);
-    expect(stdout + stderr).toContain("\\u001b[2J");
-    expect(stdout + stderr).not.toMatch(RAW_CONTROL);
-  }
-});
+test.each(["text", "json"])(
+  "control characters of the input, a file name or an argument stay out of %s",
+  async (format) => {
+    const nasty = "\u001b[2J\u0007\u009b\u007f\u202e\u2028\r";
+    const keyed = { name: "a", inputSchema: { type: "object", properties: { [nasty]: 1 } } };
+    const file = save(`a${nasty}.json`, `${jsonl(keyed, nasty)}${nasty}x\n`);
+    for (const args of [[file, `gone${nasty}`], [`--${nasty}`], ["--type", nasty, file]]) {
+      const { stdout, stderr } = await execute([
+        "validate",
+        "--revision",
+        "2025-11-25",
+        "--type",
+        "Tool",
+        "--format",
+        format,
+        ...args,
+      ]);
+      expect(stdout + stderr).toContain("\\u001b[2J");
+      expect(stdout + stderr).not.toMatch(RAW_CONTROL);
+    }
+  },
+);
 
-test("colour is off in a pipe, and NO_COLOR outranks FORCE_COLOR", () => {
-  const isColored = (env) => run([...AS_TOOL, "-"], "{}", env).stdout.includes("\u001b[");
-  expect([{ CI: "1" }, { FORCE_COLOR: "1" }, { FORCE_COLOR: "1", NO_COLOR: "1" }].map(isColored)).toEqual([
-    false,
-    true,
-    false,
-  ]);
+test("colour is off in a pipe, and NO_COLOR outranks FORCE_COLOR", async () => {
+  const isColored = async (env) => (await execute([...AS_TOOL, "-"], "{}", { env })).stdout.includes("\u001b[");
+  expect(
+    await Promise.all([{ CI: "1" }, { FORCE_COLOR: "1" }, { FORCE_COLOR: "1", NO_COLOR: "1" }].map(isColored)),
+  ).toEqual([false, true, false]);
 });
 
 test("a reader that leaves early causes no error and changes no exit status", async () => {
@@ -94,13 +95,13 @@ test("a reader that leaves early causes no error and changes no exit status", as
   expect([status, stderr]).toEqual([1, []]);
 });
 
-test.each([[[]], [["validate"]], [["lint"]], [["tap"]], [["diff"]]])("%j --help has examples", (args) => {
-  expect(run([...args, "--help"])).toMatchObject({
+test.each([[[]], [["validate"]], [["lint"]], [["tap"]], [["diff"]]])("%j --help has examples", async (args) => {
+  expect(await execute([...args, "--help"])).toMatchObject({
     status: 0,
     stdout: expect.stringContaining("Examples:\n  mcp-schema "),
   });
 });
 
-test("--version is the package's", () => {
-  expect(run(["--version"])).toEqual({ status: 0, stdout: `${manifest.version}\n`, stderr: "" });
+test("--version is the package's", async () => {
+  expect(await execute(["--version"])).toEqual({ status: 0, stdout: `${manifest.version}\n`, stderr: "" });
 });

@@ -1,9 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { sse, WRITERS } from "./formats.js";
+import { sse, WRITERS } from "../../lint/test/read/formats.js";
 import {
   client,
+  execute,
   handshake,
   jsonl,
   meta,
@@ -13,7 +14,6 @@ import {
   report,
   request,
   response,
-  run,
   save,
   server,
   tool,
@@ -25,19 +25,19 @@ const listing = (version: string, ...tools: object[]) => [
   server(response(1, { tools })),
 ];
 
-function reportOn(command: string, files: string[]) {
-  const { findings, files: outcomes } = JSON.parse(run([command, "--format", "json", ...files]).stdout);
+async function reportOn(command: string, files: string[]) {
+  const { findings, files: outcomes } = JSON.parse((await execute([command, "--format", "json", ...files])).stdout);
   return outcomes.map((outcome) => ({ ...outcome, findings: findings.filter(({ file }) => file === outcome.file) }));
 }
 
-test("every format gives the transcript's findings, at the line of the fault, however the file is saved", () => {
+test("every format gives the transcript's findings, at the line of the fault, however the file is saved", async () => {
   const lines = listing(OLD, tool("odd name"));
   const texts = [jsonl(...lines), ...Object.values(WRITERS).map((write) => write(lines))].flatMap((text) => [
     text,
     `\ufeff\n${text.replace(/\r?\n/g, "\r\n").trimEnd()}`,
     text.replace(/\r?\n/g, "\r"),
   ]);
-  const outcomes = reportOn(
+  const outcomes = await reportOn(
     "lint",
     texts.map((text, index) => save(`input-${index}`, text)),
   );
@@ -56,51 +56,57 @@ test("every format gives the transcript's findings, at the line of the fault, ho
   );
 });
 
-test("each connection has its own state and its own revision, and one of no known version stops no other", () => {
+test("each connection has its own state and its own revision, and one of no known version stops no other", async () => {
   const on = (connection, lines) => lines.map((line) => ({ ...line, connection }));
   const [a, b] = [on("a", listing(OLD)), on(2, listing("2024-11-05"))];
   const modern = on("c", [client(request(1, "tools/list", meta())), server(response(1, { tools: [] }))]);
   const input = jsonl(...on("d", handshake("2099-01-01")), ...a.flatMap((line, index) => [line, b[index]]), ...modern);
-  const { status, findings, summary, stderr } = report(["lint"], input);
+  const { status, findings, summary, stderr } = await report(["lint"], input);
   expect(new Set(findings.map(({ line, link }) => `${line} ${link.includes(NEW)}`))).toEqual(new Set(["15 true"]));
   expect([status, summary.checked]).toEqual([2, 12]);
   expect(stderr).toMatch(/older version 2024-11-05, which is checked against revision 2025-11-25.*2099-01-01/s);
 });
 
-test.each(["2024-10-07", "2024-11-05", "2025-03-26"])("%s is not blamed for its age", (version) => {
+test.each(["2024-10-07", "2024-11-05", "2025-03-26"])("%s is not blamed for its age", async (version) => {
   const lines = handshake(version).map((line) => ({
     ...line,
     ...(line.from === "client" && { headers: { accept: "application/json, text/event-stream" } }),
   }));
-  expect(report(["lint"], jsonl(...lines))).toMatchObject({ status: 0, found: [], files: [{ revision: OLD }] });
+  expect(await report(["lint"], jsonl(...lines))).toMatchObject({ status: 0, found: [], files: [{ revision: OLD }] });
 });
 
 test.each([
   [{ content: [] }, OLD],
   [{ content: [], resultType: "complete" }, NEW],
-])("with no version declared, %j is taken for %s, and that is said", (result, revision) => {
-  expect(report(["lint"], sse(response(1, result)))).toMatchObject({
+])("with no version declared, %j is taken for %s, and that is said", async (result, revision) => {
+  expect(await report(["lint"], sse(response(1, result)))).toMatchObject({
     status: 0,
     files: [{ revision }],
     stderr: expect.stringContaining("is assumed"),
   });
 });
 
-test("a cut message is counted apart, and what it could explain is not blamed", () => {
+test("a cut message is counted apart, and what it could explain is not blamed", async () => {
   const log = WRITERS["Claude Desktop"](listing(OLD)).replace('"capabilities":{"tools"', "[99 chars truncated]");
-  expect(report(["lint"], log)).toMatchObject({ status: 0, found: ["2 message-cut"], summary: { checked: 4, cut: 1 } });
-  expect(run(["lint", "-"], log).stdout).toContain("1 warning in 4 messages; 1 more message cut short and not checked");
+  expect(await report(["lint"], log)).toMatchObject({
+    status: 0,
+    found: ["2 message-cut"],
+    summary: { checked: 4, cut: 1 },
+  });
+  expect((await execute(["lint", "-"], log)).stdout).toContain(
+    "1 warning in 4 messages; 1 more message cut short and not checked",
+  );
 });
 
 test.each([
   ["cut short", (line) => JSON.stringify(line).slice(0, 90), "2 json"],
   ["from nobody", (line) => JSON.stringify({ ...line, from: "host" }), "2 transcript"],
-])("an initialize result that is %s is one finding", (_name, spoil, finding) => {
+])("an initialize result that is %s is one finding", async (_name, spoil, finding) => {
   const [first, second, ...rest] = listing(OLD);
-  expect(report(["lint"], `${jsonl(first)}${spoil(second)}\n${jsonl(...rest)}`).found).toEqual([finding]);
+  expect((await report(["lint"], `${jsonl(first)}${spoil(second)}\n${jsonl(...rest)}`)).found).toEqual([finding]);
 });
 
-test("a file with nothing to check is refused, with the cause and the way to record", () => {
+test("a file with nothing to check is refused, with the cause and the way to record", async () => {
   const causes = {
     empty: "\n",
     "only methods and ids": '2026-01-02T03:04:05.678Z [kiln] [info] Message from client: method="ping" id=1',
@@ -113,40 +119,46 @@ test("a file with nothing to check is refused, with the cause and the way to rec
     "no JSON-RPC": "It does not work.",
   };
   const files = Object.values(causes).map((text, index) => save(`nothing-${index}`, text));
-  expect(reportOn("lint", files)).toMatchObject(
+  expect(await reportOn("lint", files)).toMatchObject(
     Object.keys(causes).map((cause) => ({
       checked: 0,
       findings: [],
       failure: expect.stringMatching(`${cause}.*mcp-schema tap`),
     })),
   );
-  expect(run(["lint", ...files])).toMatchObject({ status: 2, stdout: "" });
+  expect(await execute(["lint", ...files])).toMatchObject({ status: 2, stdout: "" });
 });
 
-test("the summary owns up to text that may be a message and was not read", () => {
+test("the summary owns up to text that may be a message and was not read", async () => {
   const log = `${WRITERS["VS Code"](handshake())}${jsonl(request(1, "ping"))}`;
-  expect(report(["lint"], log).summary).toEqual({ checked: 3, errors: 0, warnings: 0, unread: 1 });
-  expect(run(["lint", "-"], log).stdout).toBe("No problems in 3 messages; 1 other mention of jsonrpc not read\n");
+  expect((await report(["lint"], log)).summary).toEqual({ checked: 3, errors: 0, warnings: 0, unread: 1 });
+  expect((await execute(["lint", "-"], log)).stdout).toBe(
+    "No problems in 3 messages; 1 other mention of jsonrpc not read\n",
+  );
 });
 
-test.for(["VS Code", "Claude Desktop"])("what was appended to a %s log as UTF-16 is owned up to", (format) => {
+test.for(["VS Code", "Claude Desktop"])("what was appended to a %s log as UTF-16 is owned up to", async (format) => {
   const log = WRITERS[format](handshake());
-  const { summary, stderr } = report(["lint"], Buffer.concat([Buffer.from(log), Buffer.from(log, "utf16le")]));
+  const { summary, stderr } = await report(["lint"], Buffer.concat([Buffer.from(log), Buffer.from(log, "utf16le")]));
   expect(summary).toEqual({ checked: 3, errors: 0, warnings: 0, unread: 3 });
   expect(stderr).toMatch(/part of the file is not UTF-8.*UTF-16/);
 });
 
-test("a server that answers with an unknown version is told so, and is still checked", () => {
-  const { found, summary } = report(["lint"], jsonl(...handshake(OLD, "1.0")));
+test("a server that answers with an unknown version is told so, and is still checked", async () => {
+  const { found, summary } = await report(["lint"], jsonl(...handshake(OLD, "1.0")));
   expect([found, summary.checked]).toEqual([[expect.stringMatching(/^2 .* \/result\/protocolVersion$/)], 3]);
 });
 
-test("stray output is an error even in a log that has no messages", () => {
+test("stray output is an error even in a log that has no messages", async () => {
   const log = '2026-01-02 03:04:05.678 [warning] Failed to parse message: "Ready\\n"';
-  expect(report(["lint"], log)).toMatchObject({ status: 1, found: ["1 stdio-only-messages"], summary: { checked: 0 } });
+  expect(await report(["lint"], log)).toMatchObject({
+    status: 1,
+    found: ["1 stdio-only-messages"],
+    summary: { checked: 0 },
+  });
 });
 
-test.each(["text", "json", "html"])("no secret reaches %s output", (format) => {
+test.each(["text", "json", "html"])("no secret reaches %s output", async (format) => {
   const headers = { Authorization: "Bearer s3cr3t-token", Cookie: "a=b; sid=s3cr3t-cookie", "X-Api-Key": "s3cr3t" };
   const echo = { name: "s3cr3t-token s3cr3t-cookie", inputSchema: { type: "object" } };
   const lines = listing(OLD, echo);
@@ -163,27 +175,27 @@ test.each(["text", "json", "html"])("no secret reaches %s output", (format) => {
     jsonl({ from: "client", headers: [["Authorization", "Token s3cr3t"]], message: [] }, server("GH_TOKEN=s3cr3t")),
     jsonl(request(1, "tools/call", { arguments: { password: "s3cr3t", token: "s3cr3t", url: "/?key=s3cr3t" } })),
   ].map((text, index) => save(`secret-${index}`, text));
-  const { stdout, stderr } = run(["lint", "--format", format, ...files]);
+  const { stdout, stderr } = await execute(["lint", "--format", format, ...files]);
   expect(stdout).toContain("tool-name-characters");
   expect(stdout + stderr).not.toContain("s3cr3t");
 });
 
-test("a progress token and a tool's list of required properties are not taken for secrets", () => {
+test("a progress token and a tool's list of required properties are not taken for secrets", async () => {
   const call = request(1, "a/b", { progressToken: "p-1", progress_token: "p-2", required: ["cookie", "p-3"] });
-  expect(run(["lint", "--format", "html", "-"], jsonl(call)).stdout).toMatch(/<pre>.*p-1.*p-2.*p-3/s);
+  expect((await execute(["lint", "--format", "html", "-"], jsonl(call))).stdout).toMatch(/<pre>.*p-1.*p-2.*p-3/s);
 });
 
 const data = process.env.MCP_SCHEMA_DATA;
 
 describe.skipIf(!data)("the shared inputs", () => {
-  test.each(["lint", "validate"])("give their outcomes under %s", (command) => {
+  test.each(["lint", "validate"])("give their outcomes under %s", async (command) => {
     const directory = join(data, "inputs");
     const cases = readFileSync(join(directory, "expected.jsonl"), "utf8")
       .trim()
       .split("\n")
       .map((line) => JSON.parse(line))
       .filter((each) => each.command === command);
-    const outcomes = reportOn(
+    const outcomes = await reportOn(
       command,
       cases.map(({ file }) => join(directory, file)),
     );

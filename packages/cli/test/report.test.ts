@@ -3,14 +3,14 @@ import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Browser, chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { client, folder, handshake, jsonl, request, response, run, save, server } from "./helpers.js";
+import { client, execute, folder, handshake, jsonl, request, response, save, server } from "./helpers.js";
 
 const executablePath = (process.env.PATH ?? "")
   .split(delimiter)
   .map((directory) => join(directory, "chromium"))
   .find(existsSync);
 
-const lint = (...files: string[]) => run(["lint", "--format", "html", ...files]);
+const lint = async (...files: string[]) => await execute(["lint", "--format", "html", ...files]);
 const ping = (id: number) => [client(request(id, "ping")), server(response(id, {}))];
 const badCall = (id: number, name: unknown = 7) => [
   client(request(id, "tools/call", { name })),
@@ -19,16 +19,16 @@ const badCall = (id: number, name: unknown = 7) => [
 const times = (count: number, make: (id: number) => unknown[], first = 1) =>
   Array.from({ length: count }, (_, index) => make(first + index)).flat();
 
-test("the exit status is that of the other formats, and an input that was not read gets no all-clear", () => {
-  const clean = lint(save("clean.jsonl", jsonl(...handshake())));
+test("the exit status is that of the other formats, and an input that was not read gets no all-clear", async () => {
+  const clean = await lint(save("clean.jsonl", jsonl(...handshake())));
   expect(clean).toMatchObject({ status: 0, stdout: expect.stringContaining("<h1>No problems in 3 messages</h1>") });
-  expect(lint(save("faulty.jsonl", jsonl(...handshake(), ...badCall(1)))).status).toBe(1);
-  const missing = lint("missing.jsonl");
+  expect((await lint(save("faulty.jsonl", jsonl(...handshake(), ...badCall(1))))).status).toBe(1);
+  const missing = await lint("missing.jsonl");
   expect(missing).toMatchObject({ status: 2, stdout: expect.stringContaining("<h1>Nothing could be checked</h1>") });
   expect(missing.stdout).toContain("no such file");
 });
 
-test("credentials do not reach the page, wherever they come back", () => {
+test("credentials do not reach the page, wherever they come back", async () => {
   const [token, cookie] = ["tok3n-0123456789abcdef", "c00kie-0123456789abcdef"];
   const headers = { Authorization: `Bearer ${token}`, Cookie: `session=${cookie}` };
   const lines = [
@@ -37,14 +37,14 @@ test("credentials do not reach the page, wherever they come back", () => {
     server(response(token, { content: [], _meta: { [`!${cookie}`]: cookie } })),
     client(request(2, token)),
   ];
-  const { stdout } = lint(save("secrets.jsonl", jsonl(...lines)));
+  const { stdout } = await lint(save("secrets.jsonl", jsonl(...lines)));
   expect(stdout).toContain("/params/name");
   expect(stdout).not.toMatch(/tok3n|c00kie/);
 });
 
-test("a long log keeps its start, its end and each listed finding's surroundings, and says what is left out", () => {
+test("a long log keeps its start, its end and each listed finding's surroundings, and says what is left out", async () => {
   const lines = [...handshake(), ...times(2000, ping), ...times(60, badCall, 2001), ...times(500, ping, 3000)];
-  const { stdout } = lint(save("long.jsonl", jsonl(...lines)));
+  const { stdout } = await lint(save("long.jsonl", jsonl(...lines)));
   const shown = [...stdout.matchAll(/class="line quiet">(\d+)</g)].map(([, line]) => Number(line));
   const range = (from: number, to: number) => times(to - from + 1, (line) => [line], from);
   expect(shown).toEqual([...range(1, 1000), ...range(4002, 4104), ...range(5121, 5123)]);
@@ -56,22 +56,24 @@ test("a long log keeps its start, its end and each listed finding's surroundings
   ]);
 });
 
-test("interleaved connections keep the order of the file", () => {
+test("interleaved connections keep the order of the file", async () => {
   const [first, second] = ["a", "b"].map((connection) => handshake().map((line) => ({ ...line, connection })));
-  const { stdout } = lint(save("two.jsonl", jsonl(first[0], ...second, ...first.slice(1))));
+  const { stdout } = await lint(save("two.jsonl", jsonl(first[0], ...second, ...first.slice(1))));
   expect(stdout.match(/(?<=class="line quiet">)\d+|left out|connection \w/g)?.join(" ")).toBe(
     [..."abbbaa"].map((connection, index) => `${index + 1} connection ${connection}`).join(" "),
   );
 });
 
-test("long messages do not make a long page", () => {
+test("long messages do not make a long page", async () => {
   const call = (id: number) => badCall(id, ["x".repeat(10_000)]);
-  expect(lint(save("wide.jsonl", jsonl(...handshake(), ...times(600, call)))).stdout.length).toBeLessThan(3_000_000);
+  expect((await lint(save("wide.jsonl", jsonl(...handshake(), ...times(600, call))))).stdout.length).toBeLessThan(
+    3_000_000,
+  );
 });
 
-test("a message nested too deep to print still gets its row", () => {
+test("a message nested too deep to print still gets its row", async () => {
   const deep = `{"from":"client","message":{"jsonrpc":"2.0","method":"a","params":${"[".repeat(50_000)}${"]".repeat(50_000)}}}`;
-  const { status, stdout } = lint(save("deep.jsonl", jsonl(...handshake()) + deep));
+  const { status, stdout } = await lint(save("deep.jsonl", jsonl(...handshake()) + deep));
   expect(status).toBe(1);
   expect(stdout).toContain('class="line quiet">4<');
 });
@@ -102,7 +104,7 @@ describe.skipIf(!executablePath && !process.env.CI)("in a browser", { timeout: 1
   test("a finding is listed under its rule, and leads to its message", async () => {
     const first = save("first.jsonl", jsonl(...handshake()));
     const second = save("second.jsonl", `${jsonl(...handshake(), ...badCall(1), ...badCall(2))}{oops\n`);
-    const { page, events } = await open(lint(first, second).stdout);
+    const { page, events } = await open((await lint(first, second)).stdout);
     const group = page.locator(".rule", { hasText: "/params/name" });
     expect(await group.locator("li a").allTextContents()).toEqual(["second.jsonl, line 4", "second.jsonl, line 6"]);
 
@@ -130,7 +132,7 @@ describe.skipIf(!executablePath && !process.env.CI)("in a browser", { timeout: 1
       client(request(`${text}!`, "tools/call", { name: [text] })),
     ]);
     const name = save("'\"><img src=a>.jsonl", `${jsonl(...handshake(), ...lines)}${hostile.join("\n")}\n`);
-    const { stdout } = lint(
+    const { stdout } = await lint(
       "--revision",
       "2025-11-25",
       name,
@@ -147,7 +149,7 @@ describe.skipIf(!executablePath && !process.env.CI)("in a browser", { timeout: 1
   });
 
   test("the policy would stop markup that got in", async () => {
-    const { stdout } = lint(save("clean.jsonl", jsonl(...handshake())));
+    const { stdout } = await lint(save("clean.jsonl", jsonl(...handshake())));
     const planted = '<main><script>document.title="ran"</script><img src="missing.png">';
     const { page, events } = await open(stdout.replace("<main>", planted));
     expect(await page.title()).toBe("MCP report: No problems in 3 messages");

@@ -16,7 +16,9 @@ import { expectGone, isAlive, PATIENT } from "./processes.js";
 
 const node = (script: string) => ["--", process.execPath, "-e", script];
 const ECHO = node("process.stdin.pipe(process.stdout)");
-const read = (name: string) => readFileSync(join(folder, name), "utf8");
+const readNamed = (name: string) => readFileSync(join(folder, name), "utf8");
+/** A recording without the name of its run, which differs each time. */
+const read = (name: string) => readNamed(name).replace(/^(\{"from":"\w+",)"connection":"[^"]+",/gm, "$1");
 const start = (...args: string[]) => spawn(process.execPath, [MAIN, "tap", ...args], { cwd: folder, env: ENV });
 const all = async (stream: Readable) => Buffer.concat(await stream.toArray());
 const NOTICE = JSON.stringify(notification("notifications/tools/list_changed"));
@@ -66,7 +68,7 @@ test("the official client talks to server-everything through it", async () => {
   expect(sent).toEqual(["initialize", "notifications/initialized", "tools/list", "tools/call", "tools/call"]);
   await vi.waitFor(() => expect(log).toContain(` in ${lines.length} messages`), PATIENT);
   expect(log).not.toContain("error");
-  expect(report(["lint"], read("real.jsonl"))).toMatchObject({ status: 0, summary: { checked: lines.length } });
+  expect(await report(["lint"], read("real.jsonl"))).toMatchObject({ status: 0, summary: { checked: lines.length } });
 });
 
 test("any bytes pass both ways unchanged", async () => {
@@ -83,6 +85,12 @@ test("the transcript keeps each message as it was written", () => {
   const text = '{"jsonrpc": "2.0", "method":"x", "params":{"n":18446744073709551615,"f":1.0}}';
   run(["tap", "--out", "kept.jsonl", ...node("process.stdin.resume()")], `${text}\r\n\n${text}`);
   expect(read("kept.jsonl")).toBe(`{"from":"client","message":${text}}\n`.repeat(2));
+});
+
+test("a second run appends to the transcript, as a connection of its own", async () => {
+  const input = jsonl(request(1, "ping"));
+  for (const _ of [1, 2]) run(["tap", "--out", "twice.jsonl", ...node("process.stdin.resume()")], input);
+  expect(await report(["lint"], readNamed("twice.jsonl"))).toMatchObject({ found: [], summary: { checked: 2 } });
 });
 
 test("a log line on stdout is reported while the server runs, and again from the transcript", async () => {
@@ -102,7 +110,7 @@ test("a log line on stdout is reported while the server runs, and again from the
     rule: "stdio-only-messages",
     from: "server",
   });
-  expect(report(["lint", "--revision", OLD], read("stray.jsonl")).found).toEqual(["1 stdio-only-messages"]);
+  expect((await report(["lint", "--revision", OLD], read("stray.jsonl"))).found).toEqual(["1 stdio-only-messages"]);
 });
 
 test("the exit status and stderr are the server's, whatever is found", () => {
@@ -337,9 +345,9 @@ test.each([
   expect([checker.isComplete, log.mock.calls]).toEqual([false, [[expect.stringContaining(reason)]]]);
 });
 
-test("a transcript that version 1.0.0 recorded is read whole, and recorded alike today", () => {
+test("a transcript that version 1.0.0 recorded is read whole, and recorded alike today", async () => {
   const stored = readFileSync(new URL("transcripts/format-1.jsonl", import.meta.url), "utf8");
-  const { found, summary } = report(["lint"], stored);
+  const { found, summary } = await report(["lint"], stored);
   expect(found).toEqual(["1 stdio-only-messages", "8 result-matches-request /result/content/0/text"]);
   expect(summary.checked).toBeGreaterThanOrEqual(7);
 

@@ -1,13 +1,14 @@
 import { parseJson, quote } from "@mcp-schema/core";
-import { isObject } from "@mcp-schema/core/internal";
+import { childPointer, isObject, keysOf, valueAt } from "@mcp-schema/core/internal";
 import { bytesOf, keyOf } from "./size.js";
+import type { Position } from "./types.js";
 
 /** What a rule reports. The linter adds the rule's id and level. */
 export interface Fault {
   readonly pointer: string;
   readonly message: string;
-  /** The line that it is about, if not the current one. */
-  readonly index?: number;
+  /** The `position` of the line that it is about, if not the current one. */
+  readonly position?: Position;
   /** True only if the transcript lacks no earlier lines, which is judged at its end. */
   readonly ifWhole?: boolean;
 }
@@ -57,7 +58,7 @@ export class Field {
 
   get pointer(): string {
     if (!this.parent) return "";
-    this.#pointer ??= `${this.parent.pointer}/${this.key.replaceAll("~", "~0").replaceAll("/", "~1")}`;
+    this.#pointer ??= childPointer(this.parent.pointer, this.key);
     return this.#pointer;
   }
 
@@ -79,9 +80,7 @@ export class Field {
 
   /** An undefined key is one that the revision does not have. */
   get(key: string | undefined): Field {
-    const { value } = this;
-    const found = key !== undefined && typeof value === "object" && value !== null && Object.hasOwn(value, key);
-    return new Field(found ? (value as Record<string, unknown>)[key] : undefined, key, this);
+    return new Field(key === undefined ? undefined : valueAt(this.value, [key]), key, this);
   }
 
   at(path: readonly (string | undefined)[]): Field {
@@ -90,8 +89,7 @@ export class Field {
 
   /** Follows a JSON Pointer. */
   resolve(pointer: string): Field {
-    const tokens = pointer.split("/").slice(1);
-    return this.at(tokens.map((token) => token.replaceAll("~1", "/").replaceAll("~0", "~")));
+    return this.at(keysOf(pointer));
   }
 
   has(key: string | undefined): boolean {
@@ -128,14 +126,6 @@ export function show(value: unknown): string {
   if (Array.isArray(value)) return "a list";
   if (value === undefined) return "missing";
   return isObject(value) ? "an object" : String(value);
-}
-
-/** Text that is equal for equal JSON values, whatever the order of their keys. */
-export function canonical(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(canonical).join()}]`;
-  if (!isObject(value)) return JSON.stringify(value) ?? "";
-  const keys = Object.keys(value).sort();
-  return `{${keys.map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`).join()}}`;
 }
 
 /** The fields whose value an earlier one already has. */

@@ -1,5 +1,6 @@
 export { lintTools } from "./lint-tools.js";
 export { createLinter } from "./linter.js";
-export { olderVersions } from "./older-versions.js";
+export { nearestRevision, olderVersions } from "./older-versions.js";
 export { rules } from "./rules/index.js";
-export type { Finding, Gap, Linter, LinterOptions, RuleInfo, TranscriptLine, TranscriptLinter } from "./types.js";
+export { Secrets } from "./secrets.js";
+export type { Finding, Gap, Linter, LinterOptions, RuleInfo, TranscriptLine } from "./types.js";

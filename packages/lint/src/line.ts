@@ -5,6 +5,7 @@ import { asId, type Id } from "./id.js";
 import { type OlderVersion, olderVersion } from "./older-versions.js";
 import type { Call, Exchange, Retry } from "./state/exchange.js";
 import type { Recorded } from "./transcript-line.js";
+import type { Position } from "./types.js";
 import type { Vocabulary } from "./vocabulary.js";
 
 export type ErrorName = keyof Protocol["errorCodes"] & string;
@@ -29,6 +30,8 @@ export interface Continuation {
   readonly inputRequests?: Field;
 }
 
+export const SIDES: readonly Side[] = ["client", "server"];
+
 export function peerOf(side: Side): Side {
   return side === "client" ? "server" : "client";
 }
@@ -43,6 +46,7 @@ export class Line {
   /** Set where the connection speaks a version before the revision. */
   readonly older: OlderVersion | undefined;
 
+  readonly index: number;
   readonly from: Side;
   readonly to: Side;
   readonly message: Field;
@@ -86,7 +90,7 @@ export class Line {
 
   constructor(
     recorded: Recorded,
-    readonly index: number,
+    readonly position: Position,
     history: History,
   ) {
     const { message, from } = recorded;
@@ -97,6 +101,7 @@ export class Line {
     this.keys = this.protocol.metaKeys;
     this.older = olderVersion(this.protocol, history.versionAt(recorded));
 
+    this.index = position.index;
     this.from = from;
     this.to = peerOf(from);
     this.message = message;

@@ -1,3 +1,4 @@
+import { isRevision, REVISIONS, type Revision } from "@mcp-schema/all";
 import type { Protocol, Traits } from "@mcp-schema/core";
 
 /** How a version with no package of its own differs from the oldest revision, whose messages include its own. */
@@ -54,6 +55,12 @@ const differences: ReadonlyMap<unknown, OlderVersion> = new Map([
 
 /** The versions with no package of their own, which the oldest revision's linter reads too. */
 export const olderVersions: readonly string[] = Object.freeze([...differences.keys()].map(String));
+
+/** The revision that traffic of a version is checked against, if the version is known. */
+export function nearestRevision(version: string): Revision | undefined {
+  if (isRevision(version)) return version;
+  return differences.has(version) ? REVISIONS[0] : undefined;
+}
 
 /** Every older version opens with a handshake, so only a revision that has one can stand in for it. */
 export function olderVersion({ traits }: Protocol, version: unknown): OlderVersion | undefined {

@@ -1,9 +1,10 @@
 import { copyJson, JsonError } from "@mcp-schema/core";
-import { isObject } from "@mcp-schema/core/internal";
+import { isContainer, isObject } from "@mcp-schema/core/internal";
 import { Field, show } from "./field.js";
 import { asId, type Id } from "./id.js";
 import { bytesOf, hasMoreValuesThan } from "./size.js";
 import type { Gap, Side } from "./types.js";
+import { formatNumber } from "./words.js";
 
 const maxValues = 2_000_000;
 
@@ -23,7 +24,8 @@ export interface Recorded {
 
 export interface Reading {
   readonly connection?: Id | undefined;
-  readonly recorded?: Recorded;
+  readonly from?: Side | undefined;
+  readonly recorded?: Omit<Recorded, "from">;
   /** Where nothing is recorded: the message that the line may have stood for. Stray text stands for none. */
   readonly gap?: Gap | undefined;
   readonly problems: readonly string[];
@@ -31,52 +33,64 @@ export interface Reading {
   readonly passedOver?: string;
 }
 
+const FIELDS: readonly (readonly [key: string, expected: string, read: (value: unknown) => unknown])[] = [
+  ["connection", "a string or a number", asConnection],
+  ["from", '"client" or "server"', asSide],
+  ["message", "the JSON-RPC message", (value) => value],
+  ["headers", "an object of strings", readHeaders],
+  ["status", "an integer", readStatus],
+  ["replyStatus", "an integer", readStatus],
+  ["inResponseTo", "the name of a method", (value) => new Field(value).string],
+];
+
+/** What is wrong with a line's own fields. Recorders in other languages write an unset field as null. */
+export function malformedFields(
+  line: Readonly<Record<string, unknown>>,
+  required: readonly string[],
+): { key: string; message: string }[] {
+  return FIELDS.filter(
+    ([key, , read]) => (line[key] != null || required.includes(key)) && read(line[key]) === undefined,
+  ).map(([key, expected]) => ({ key, message: `"${key}" of a transcript line must be ${expected}` }));
+}
+
 export function readTranscriptLine(line: unknown): Reading {
   if (!isObject(line)) return { gap: {}, problems: [`a transcript line is an object, not ${show(line)}`] };
-  const problems: string[] = [];
-  const optional = <T>(key: string, expected: string, read: (value: unknown) => T | undefined): T | undefined => {
-    // Recorders in other languages write an unset field as null.
-    if (line[key] === undefined || line[key] === null) return undefined;
-    const value = read(line[key]);
-    if (value === undefined) problems.push(`the line's "${key}" must be ${expected}`);
-    return value;
-  };
-  const connection = optional("connection", "a string or a number", asConnection);
+  const malformed = malformedFields(line, ["message"]);
+  const problems = malformed.map(({ message }) => message);
+  const isMalformed = (name: string): boolean => malformed.some(({ key }) => key === name);
+  // Nobody knows which connection it is missing from.
+  if (isMalformed("connection")) return { gap: {}, problems };
+  const connection = asConnection(line.connection);
   const from = asSide(line.from);
   const unreadable = (problem: string, gap: Gap | undefined): Reading => ({ connection, gap, problems: [problem] });
-  // Nobody knows which connection it is missing from.
-  if (problems.length > 0) return { gap: {}, problems };
 
-  let message: unknown;
+  let message: Field;
   try {
     if (hasMoreValuesThan(maxValues, line.message)) {
-      const passedOver = `the message is not checked: it has more than ${maxValues.toLocaleString("en")} values`;
+      const passedOver = `the message is not checked: it has more than ${formatNumber(maxValues)} values`;
       return { connection, gap: gapFor(from, new Field(line.message)), problems, passedOver };
     }
-    message = line.message === undefined ? undefined : copyJson(line.message);
+    message = new Field(line.message === undefined ? undefined : copyJson(line.message));
   } catch (error) {
     return unreadable(error instanceof JsonError ? error.message : "the message cannot be read", { from });
   }
-  const field = new Field(message);
-  const gap = gapFor(from, field);
-  if (!from) return unreadable(`the line's "from" is ${show(line.from)}; it must be "client" or "server"`, gap);
-  if (message === undefined) return unreadable('the line has no "message"', gap);
-  if (typeof message !== "object" || message === null) {
-    const isJsonText = /^[\s[]*\{/.test(field.string ?? "");
-    return unreadable(`a message is an object, not ${show(message)}`, isJsonText ? gap : undefined);
+  const gap = gapFor(from, message);
+  if (isMalformed("from") || isMalformed("message")) return { connection, gap, problems };
+  if (!isContainer(message.value)) {
+    const isJsonText = /^[\s[]*\{/.test(message.string ?? "");
+    return unreadable(`a message is an object, not ${message.shown}`, isJsonText ? gap : undefined);
   }
 
-  const headers = optional("headers", "an object of strings", readHeaders);
-  const recorded: Recorded = {
-    from,
-    message: field,
-    weight: field.weight + (headers ? bytesOf([...headers]) : 0),
+  const headers = readHeaders(line.headers);
+  const recorded = {
+    message,
+    weight: message.weight + (headers ? bytesOf([...headers]) : 0),
     headers,
-    status: optional("status", "an integer", readStatus),
-    replyStatus: optional("replyStatus", "an integer", readStatus),
-    inResponseTo: optional("inResponseTo", "a string", (value) => new Field(value).string),
+    status: readStatus(line.status),
+    replyStatus: readStatus(line.replyStatus),
+    inResponseTo: new Field(line.inResponseTo).string,
   };
-  return { connection, recorded, problems };
+  return { connection, from, recorded, problems };
 }
 
 function gapFor(from: Side | undefined, message: Field): Gap {

@@ -6,7 +6,8 @@ export type Level = "must" | "should";
 
 /** One message of a connection, with what is known about how it travelled. */
 export interface TranscriptLine {
-  readonly from: Side;
+  /** Where it is left out, the method or the id tells the sender. */
+  readonly from?: Side | undefined;
   /** The JSON-RPC message as a parsed value or a record, not as text. */
   readonly message: unknown;
   /** The HTTP headers that came with the message. Names are read in any letter case. */
@@ -31,7 +32,13 @@ export interface Gap {
   readonly method?: string | undefined;
 }
 
-export interface Finding {
+/** A pushed line: its count from 0, and the caller's own mark for it. */
+export interface Position {
+  readonly index: number;
+  readonly mark?: unknown;
+}
+
+export interface Finding<Mark = unknown> {
   /** An `id` from `rules`. */
   readonly rule: string;
   readonly level: Level;
@@ -40,9 +47,17 @@ export interface Finding {
   /** A JSON Pointer into that line's `message`; empty for the whole message, its headers or its status. */
   readonly pointer: string;
   readonly message: string;
+  /** What the caller pushed with that line, if anything. */
+  readonly mark?: Mark;
+  /** For a host's limit, which `rules` does not list: the host's own page about it. */
+  readonly link?: string;
 }
 
 export interface LinterOptions {
+  /** The hosts whose limits listed tools are held to, by their names in `@mcp-schema/tools`. */
+  readonly hosts?: readonly string[] | undefined;
+  /** The sender of the lines that name none. */
+  readonly from?: Side | undefined;
   /** Ids of rules to leave unreported. An unknown id throws. */
   readonly off?: readonly string[] | undefined;
   /** Third parties' extensions, whose messages are then checked too. The official ones need no mention. */
@@ -51,17 +66,17 @@ export interface LinterOptions {
   readonly version?: string | undefined;
 }
 
-export interface Linter {
-  /** Takes the next line in wire order and returns what it reveals. A malformed line is a finding, not an exception. */
-  push(line: TranscriptLine): Finding[];
-  /** Returns the findings that a later line could still have excused. */
-  end(): Finding[];
-}
-
 /** Follows the connections of one transcript, which may have gaps. */
-export interface TranscriptLinter extends Linter {
+export interface Linter<Mark = unknown> {
+  /**
+   * Takes the next line in wire order and returns what it reveals. A malformed line is a finding, not an exception.
+   * Each finding about this line carries `mark`, such as a line number or a time.
+   */
+  push(line: TranscriptLine, mark?: Mark): Finding<Mark>[];
   /** Notes that a message is missing here, so that nothing is blamed that it could explain. It takes no `index`. */
   skip(gap?: Gap): void;
+  /** Returns the findings that a later line could still have excused. */
+  end(): Finding<Mark>[];
 }
 
 export interface RuleInfo {

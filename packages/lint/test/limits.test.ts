@@ -1,9 +1,8 @@
 import { createLinter } from "@mcp-schema/lint";
 import { describe, expect, it } from "vitest";
-import { ConnectionLinter } from "../src/connection-linter.js";
-import { rulebookOf } from "../src/rulebook.js";
 import { keyOf } from "../src/size.js";
 import { Memory } from "../src/state/memory.js";
+import { ConnectionLinter } from "../src/traffic/connection-linter.js";
 import { readTranscriptLine } from "../src/transcript-line.js";
 import { call, counted, empty, initialize, initializeResult, needsInput } from "./messages.js";
 import { answer, brief, lint, listing, NEW, OLD, server, tool } from "./support.js";
@@ -13,8 +12,8 @@ const times = (count, lines) => Array.from({ length: count }, (_, index) => line
 
 /** The megabytes that a connection holds after these lines, by its own count. */
 function megabytesHeld(lines, revision = NEW) {
-  const linter = new ConnectionLinter({ rulebook: rulebookOf(revision, []), off: new Set(), version: undefined });
-  for (const [index, line] of lines.entries()) linter.push(readTranscriptLine(line), index);
+  const linter = new ConnectionLinter(revision, {});
+  for (const [index, line] of lines.entries()) linter.push(readTranscriptLine(line), { index });
   return linter.bytes / 2 ** 20;
 }
 

@@ -41,7 +41,7 @@ describe("push", () => {
 
   it.each([
     ["no object", null],
-    ["no sender", { message: ping.message }],
+    ["a sender that is neither side", { ...ping, from: "host" }],
     ["no message", { from: "client" }],
     ["JSON text", { from: "client", message: JSON.stringify(ping.message) }],
     ["a batch", { from: "client", message: [ping.message] }],

@@ -1,21 +1,15 @@
-import { writeFile } from "node:fs/promises";
 import { parseJson, stringify } from "@mcp-schema/core";
+import { valueAt } from "@mcp-schema/core/internal";
 import { diffTools, type ToolLike } from "@mcp-schema/tools";
 import { format } from "jsonc-parser";
 import type { Redactor } from "../connection/redactor.js";
+import { replaceFile } from "../connection/replace-file.js";
 import { describeToolChange } from "../diff/tool-changes.js";
-import { reasonOf, UsageError } from "../errors.js";
-import { dig } from "../traffic/entry.js";
 import { type Item, spotOf, type Visit } from "./visit.js";
 
 /** Writes a list result, indented so that a change shows in a review. */
 export async function saveTools(path: string, items: readonly Item[], redactor: Redactor): Promise<void> {
-  const text = indented(toolListOf(items, redactor));
-  try {
-    await writeFile(path, `${text}\n`);
-  } catch (error) {
-    throw new UsageError(`cannot write ${path}: ${reasonOf(error)}`);
-  }
+  await replaceFile(path, `${indented(toolListOf(items, redactor))}\n`);
 }
 
 /** Reports each change that is not known to be compatible, and gives the number of all changes. */
@@ -26,9 +20,12 @@ export function compareTools(
   redactor: Redactor,
 ): number {
   // The baseline has the secrets hidden, so these must too. A tool with no name is a finding already.
-  const tools = dig(parseJson(toolListOf(items, redactor)), "tools") as unknown[];
-  const spots = new Map(tools.map((tool, index) => [dig(tool, "name"), items[index]]));
-  const changes = diffTools(baseline, tools.filter((tool) => typeof dig(tool, "name") === "string") as ToolLike[]);
+  const tools = valueAt(parseJson(toolListOf(items, redactor)), ["tools"]) as unknown[];
+  const spots = new Map(tools.map((tool, index) => [valueAt(tool, ["name"]), items[index]]));
+  const changes = diffTools(
+    baseline,
+    tools.filter((tool) => typeof valueAt(tool, ["name"]) === "string") as ToolLike[],
+  );
   for (const change of changes) {
     if (change.verdict === "compatible") continue;
     const item = spots.get(change.tool);

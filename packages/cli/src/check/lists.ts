@@ -1,8 +1,8 @@
 import { type ProtocolMethod, quote } from "@mcp-schema/core";
+import { valueAt } from "@mcp-schema/core/internal";
 import type { Reply } from "../connection/dialogue.js";
 import { counted } from "../output/text.js";
-import { dig } from "../traffic/entry.js";
-import type { Fault } from "./rules.js";
+import type { PacketProblem } from "./rules.js";
 import { describeRefusal, type Listing, spotOf, type Visit } from "./visit.js";
 
 const MAX_PAGES = 5000;
@@ -30,14 +30,14 @@ export async function list(visit: Visit, row: ListMethod): Promise<void> {
   for (let page = listing.firstPage; page.response; ) {
     if (page.error !== undefined) return reportRefusal(visit, row, page, page === listing.firstPage);
     const packet = page.response;
-    const values = dig(page.result, row.listKey);
+    const values = valueAt(page.result, [row.listKey]);
     if (!Array.isArray(values)) return;
     for (const [index, value] of values.entries()) {
       listing.items.push({ value, packet, pointer: `/result/${row.listKey}/${index}` });
     }
 
     // An empty string is a cursor like any other.
-    const cursor = dig(page.result, "nextCursor");
+    const cursor = valueAt(page.result, ["nextCursor"]);
     if (typeof cursor !== "string") {
       listing.isWhole = true;
       return;
@@ -57,7 +57,7 @@ function doubtAbout(
   cursor: string,
   earlier: ReadonlySet<string>,
   isEnough: boolean,
-): Pick<Fault, "level" | "message"> | undefined {
+): Pick<PacketProblem, "level" | "message"> | undefined {
   const pages = counted(earlier.size + 1, "page");
   if (earlier.has(cursor)) return { level: "must", message: `never end, since ${quote(cursor)} comes round again` };
   if (!isEnough) return undefined;
@@ -67,7 +67,7 @@ function doubtAbout(
 
 function reportRefusal(visit: Visit, { method, capability }: ListMethod, page: Reply, isFirst: boolean): void {
   // The linter knows a method that is declared and missing.
-  if (isFirst && dig(page.error, "code") === visit.protocol.errorCodes.methodNotFound) return;
+  if (isFirst && valueAt(page.error, ["code"]) === visit.protocol.errorCodes.methodNotFound) return;
   const refusal = describeRefusal(page);
   const message = isFirst
     ? `the server declares "${capability[0]}" but answers "${method}" with ${refusal}; serve it, or do not declare it`

@@ -1,6 +1,6 @@
+import { valueAt } from "@mcp-schema/core/internal";
 import type { Reply } from "../connection/dialogue.js";
 import { agreedVersion } from "../connection/probe.js";
-import { dig } from "../traffic/entry.js";
 import { describeRefusal, spotOf, turnsAway, type Visit } from "./visit.js";
 
 export const UNSUPPORTED_VERSION = "1900-01-01";
@@ -17,7 +17,7 @@ export async function probeUnknownMethod(visit: Visit, timeoutMs: number): Promi
   if (visit.dialogue.ending) return;
   const reply = await visit.ask(UNKNOWN_METHOD, {}, { timeoutMs });
   const { methodNotFound } = visit.protocol.errorCodes;
-  if (dig(reply.error, "code") === methodNotFound || turnsAway(reply)) return;
+  if (valueAt(reply.error, ["code"]) === methodNotFound || turnsAway(reply)) return;
   const message = `for an unknown method, ${describe(reply)}; answer error ${methodNotFound}, so that a client can fall back`;
   visit.report("unknown-method-refused", "should", spotOf(reply), message);
 }
@@ -25,7 +25,7 @@ export async function probeUnknownMethod(visit: Visit, timeoutMs: number): Promi
 /** Judges the reply to a request that named `UNSUPPORTED_VERSION` in its `_meta`. */
 export function judgeVersionInMeta(visit: Visit, reply: Reply): void {
   const { unsupportedVersion } = visit.protocol.errorCodes;
-  if (dig(reply.error, "code") === unsupportedVersion || turnsAway(reply)) return;
+  if (valueAt(reply.error, ["code"]) === unsupportedVersion || turnsAway(reply)) return;
   const advice = `answer error ${unsupportedVersion} with the supported versions`;
   const message = `for the unsupported version ${UNSUPPORTED_VERSION}, ${describe(reply)}; ${advice}`;
   visit.report("unsupported-version-refused", "must", spotOf(reply), message);

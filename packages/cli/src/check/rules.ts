@@ -1,8 +1,7 @@
-import type { Revision } from "@mcp-schema/all";
+import { forVersion, type Revision } from "@mcp-schema/all";
 import type { Traits } from "@mcp-schema/core";
+import { type Problem, specificationLink } from "@mcp-schema/lint/internal";
 import type { Packet } from "../connection/connection.js";
-import { type Problem, specificationLink } from "../problem.js";
-import { protocolOf } from "../traffic/versions.js";
 
 /** What only a client that drives the conversation can find, each with the section that speaks of it. */
 const SECTIONS = {
@@ -20,13 +19,13 @@ export type CheckRule = keyof typeof SECTIONS;
 export const CHECK_RULES: readonly string[] = Object.keys(SECTIONS);
 
 /** A problem whose message has no line in a transcript yet. */
-export interface Fault extends Pick<Problem, "rule" | "level" | "message" | "link"> {
+export interface PacketProblem extends Pick<Problem, "rule" | "level" | "message" | "link"> {
   readonly packet: Packet;
   readonly pointer: string;
 }
 
 export function linkOf(rule: CheckRule, revision: Revision): string | undefined {
   const section = SECTIONS[rule];
-  const page = typeof section === "function" ? section(protocolOf(revision).traits) : section;
+  const page = typeof section === "function" ? section(forVersion(revision).protocol.traits) : section;
   return page && specificationLink(revision, page);
 }

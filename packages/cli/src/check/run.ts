@@ -5,11 +5,12 @@ import type { Redactor } from "../connection/redactor.js";
 import { type TargetOptions, targetOf } from "../connection/target.js";
 import { readToolList } from "../diff/tool-list.js";
 import { UsageError } from "../errors.js";
+import type { Io } from "../io.js";
 import { counted } from "../output/text.js";
 import { compareTools, saveTools } from "./baseline.js";
 import { expectListed, parseCall } from "./calls.js";
+import { IncompleteCheck } from "./incomplete.js";
 import { type Account, type ReportOptions, report } from "./report.js";
-import { Shortfall } from "./shortfall.js";
 import { summarize } from "./summary.js";
 import { Survey } from "./survey.js";
 import type { Visit } from "./visit.js";
@@ -24,7 +25,7 @@ export interface CheckOptions extends TargetOptions, ReportOptions {
 }
 
 /** Holds a conversation with a server, prints what is wrong with it and gives the exit status. */
-export async function check(words: readonly string[], options: CheckOptions): Promise<number> {
+export async function check(words: readonly string[], options: CheckOptions, io: Io): Promise<number> {
   const { call = [], save, against, out } = options;
   const target = targetOf(words, options);
   const calls = call.map(parseCall);
@@ -32,7 +33,7 @@ export async function check(words: readonly string[], options: CheckOptions): Pr
   if (out !== undefined && [save, against].some((path) => path !== undefined && resolve(path) === resolve(out))) {
     throw new UsageError("--out would replace the tool list; give it a file of its own");
   }
-  const baseline = against === undefined ? undefined : await readToolList(against);
+  const baseline = against === undefined ? undefined : await readToolList(against, io);
 
   const account: Account = { summary: [], troubles: [] };
   try {
@@ -45,7 +46,7 @@ export async function check(words: readonly string[], options: CheckOptions): Pr
     account.troubles.push(error);
   }
   account.summary.unshift(...survey.visits.map(summarize));
-  return report(survey, account, options, target.redactor);
+  return report(survey, account, options, target.redactor, io);
 }
 
 /** A signal ends the server in good order, and then this process. */
@@ -76,7 +77,7 @@ async function useTools(
   if (!tools) {
     const flags = Object.entries({ call, save, against }).flatMap(([name, value]) => (value ? `--${name}` : []));
     if (flags.length === 0) return;
-    throw new Shortfall(`the server did not list all its tools, which ${flags.join(" and ")} would need`);
+    throw new IncompleteCheck(`the server did not list all its tools, which ${flags.join(" and ")} would need`);
   }
   if (baseline) summary.push(`${counted(compareTools(visit, tools, baseline, redactor), "change")} since ${against}`);
   if (save === undefined) return;

@@ -1,12 +1,15 @@
+import { valueAt } from "@mcp-schema/core/internal";
 import { counted } from "../output/text.js";
-import { dig } from "../traffic/entry.js";
 import type { Visit } from "./visit.js";
 
 /** Says what one conversation covered. */
 export function summarize(visit: Visit): string {
   const { opening, protocol, revision, version, listings, called } = visit;
-  const info = dig(opening.result, "serverInfo") ?? dig(opening.result, "_meta", `${protocol.metaKeys.serverInfo}`);
-  const name = [dig(info, "name"), dig(info, "version")].filter((part) => part && typeof part === "string").join(" ");
+  const info =
+    valueAt(opening.result, ["serverInfo"]) ?? valueAt(opening.result, ["_meta", `${protocol.metaKeys.serverInfo}`]);
+  const name = [valueAt(info, ["name"]), valueAt(info, ["version"])]
+    .filter((part) => part && typeof part === "string")
+    .join(" ");
   const nearest = version === revision ? "" : ` (checked as ${revision})`;
   const counts = [...listings]
     .filter(([, { firstPage }]) => firstPage.result !== undefined)

@@ -1,3 +1,5 @@
+import { valueAt } from "@mcp-schema/core/internal";
+import { nearestRevision } from "@mcp-schema/lint";
 import type { Packet } from "../connection/connection.js";
 import { Dialogue, type Reply } from "../connection/dialogue.js";
 import {
@@ -11,9 +13,8 @@ import {
 import type { Target } from "../connection/target.js";
 import { waitAtMost } from "../connection/wait.js";
 import { UsageError } from "../errors.js";
-import { dig } from "../traffic/entry.js";
-import { nearestRevision } from "../traffic/versions.js";
-import { type Call, callTools } from "./calls.js";
+import { callTools, type ToolCall } from "./calls.js";
+import { IncompleteCheck } from "./incomplete.js";
 import { declaredLists, list } from "./lists.js";
 import {
   judgeVersionInHandshake,
@@ -22,7 +23,6 @@ import {
   probeUnknownMethod,
   UNSUPPORTED_VERSION,
 } from "./probes.js";
-import { Shortfall } from "./shortfall.js";
 import { describeRefusal, Visit } from "./visit.js";
 
 /** How long a server gets to end, after its input is closed and again after SIGTERM. */
@@ -39,12 +39,12 @@ export class Survey {
   lastWords = "";
   readonly #target: Target;
   readonly #timeoutMs: number;
-  readonly #calls: readonly Call[];
+  readonly #calls: readonly ToolCall[];
   #dialogue: Dialogue | undefined;
   #log = Buffer.alloc(0);
   #isAborted = false;
 
-  constructor(target: Target, timeoutMs: number, calls: readonly Call[]) {
+  constructor(target: Target, timeoutMs: number, calls: readonly ToolCall[]) {
     this.#target = target;
     this.#timeoutMs = timeoutMs;
     this.#calls = calls;
@@ -75,7 +75,7 @@ export class Survey {
     const start = performance.now();
     const { discovery, handshake: sent } = await probe(first, PROBE_PATIENCE_MS);
     const startMs = performance.now() - start;
-    if (!discovery || !offersDiscoveryRevision(dig(discovery.result, "supportedVersions"))) {
+    if (!discovery || !offersDiscoveryRevision(valueAt(discovery.result, ["supportedVersions"]))) {
       return this.#exploreUndiscovered(first, discovery, await (sent ?? first.initialize(HANDSHAKE_REVISION)));
     }
 
@@ -100,14 +100,14 @@ export class Survey {
     this.lastWords = "";
     const handshake = await dialogue.initialize(HANDSHAKE_REVISION);
     const isFaultyDiscovery =
-      dig(discovery?.result, "capabilities") !== undefined ||
-      offersDiscoveryRevision(dig(handshake.error, "data", "supported"));
+      valueAt(discovery?.result, ["capabilities"]) !== undefined ||
+      offersDiscoveryRevision(valueAt(handshake.error, ["data", "supported"]));
     if (agreedVersion(handshake) === undefined && isFaultyDiscovery) return this.#visitWithDiscovery();
     if (handshake.result !== undefined) return this.#visitWithHandshake(dialogue, handshake, this.#calls);
 
     await this.#hangUp();
     this.lastWords = this.#log.toString();
-    throw new (handshake.failure?.isLate ? Shortfall : UsageError)(this.#explain(discovery, handshake));
+    throw new (handshake.failure?.isLate ? IncompleteCheck : UsageError)(this.#explain(discovery, handshake));
   }
 
   /** Goes on from `discovery` on the open connection, or else starts anew. */
@@ -117,7 +117,7 @@ export class Survey {
     const visit = new Visit(dialogue, DISCOVERY_REVISION, opening);
     this.visits.unshift(visit);
     await visit.expectAnswer(opening);
-    if (opening.error !== undefined) throw new Shortfall(`"server/discover" got ${describeRefusal(opening)}`);
+    if (opening.error !== undefined) throw new IncompleteCheck(`"server/discover" got ${describeRefusal(opening)}`);
     if (opening.failure) return;
 
     // It goes first, since the official SDK checks versions on stdio only until an ordinary request has succeeded.
@@ -133,7 +133,7 @@ export class Survey {
     await probeUnknownMethod(visit, this.#probeMs(visit.slowestMs));
   }
 
-  async #visitWithHandshake(dialogue: Dialogue, opening: Reply, calls: readonly Call[]): Promise<void> {
+  async #visitWithHandshake(dialogue: Dialogue, opening: Reply, calls: readonly ToolCall[]): Promise<void> {
     const visit = new Visit(dialogue, HANDSHAKE_REVISION, opening);
     this.visits.push(visit);
     await dialogue.notify("notifications/initialized");
@@ -153,7 +153,7 @@ export class Survey {
     if (reply?.result === undefined) reply = await (await this.#connect()).initialize(HANDSHAKE_REVISION, { version });
     judgeVersionInHandshake(visit, reply);
     if (isOfHandshakeRevision(opening)) return;
-    throw new Shortfall(`"initialize" was answered with no version that is known to have a handshake`);
+    throw new IncompleteCheck(`"initialize" was answered with no version that is known to have a handshake`);
   }
 
   #probeMs(usualMs: number): number {
@@ -189,7 +189,8 @@ export class Survey {
       return `${failure.reason}; is this its Streamable HTTP endpoint? The older HTTP+SSE transport is not supported`;
     }
     if (failure) return "url" in this.#target ? failure.reason : `${failure.reason} before it answered`;
-    const offered = dig(discovery?.result, "supportedVersions") ?? dig(discovery?.error, "data", "supported");
+    const offered =
+      valueAt(discovery?.result, ["supportedVersions"]) ?? valueAt(discovery?.error, ["data", "supported"]);
     const others = Array.isArray(offered) ? `; it offers only ${offered.join(", ")}` : "";
     return `the server does not offer ${DISCOVERY_REVISION}, and "initialize" got ${describeRefusal(handshake)}${others}`;
   }

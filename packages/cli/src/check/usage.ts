@@ -3,7 +3,6 @@ import type { Usage } from "../usage/help.js";
 import { formatOption, hostOption, offOption } from "../usage/options.js";
 import { collect, withTarget } from "../usage/target.js";
 import { CHECK_RULES } from "./rules.js";
-import { check } from "./run.js";
 
 const DEFAULT_TIMEOUT_SECONDS = 15;
 
@@ -19,7 +18,7 @@ Exit status:
   0  no errors
   1  errors
   2  the server could not be checked`,
-  declare: (command, { finish }) =>
+  declare: (command, { io, finish }) =>
     withTarget(command)
       .description("talk to a server and say what is wrong with it")
       .option("--call <name=json>", "call a tool and check its result; repeatable", collect)
@@ -30,7 +29,7 @@ Exit status:
       .addOption(hostOption())
       .addOption(offOption(CHECK_RULES))
       .addOption(formatOption("html"))
-      .action(async (words, options) => finish(await check(words, options))),
+      .action(async (words, options) => finish(await (await import("./run.js")).check(words, options, io))),
 };
 
 function parseSeconds(text: string): number {

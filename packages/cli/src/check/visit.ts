@@ -1,4 +1,4 @@
-import type { Revision } from "@mcp-schema/all";
+import { forVersion, type Revision } from "@mcp-schema/all";
 import { type Protocol, quote } from "@mcp-schema/core";
 import { valueAt } from "@mcp-schema/core/internal";
 import type { Packet } from "../connection/connection.js";
@@ -6,14 +6,12 @@ import type { AskOptions, Dialogue, Reply } from "../connection/dialogue.js";
 import { deniesAccess } from "../connection/http/reply.js";
 import { agreedVersion } from "../connection/probe.js";
 import { UsageError } from "../errors.js";
-import { dig } from "../traffic/entry.js";
-import { protocolOf } from "../traffic/versions.js";
-import { type CheckRule, type Fault, linkOf } from "./rules.js";
+import { type CheckRule, linkOf, type PacketProblem } from "./rules.js";
 
 const TOO_MANY_REQUESTS = 429;
 
 /** Where a finding points. */
-export type Spot = Pick<Fault, "packet" | "pointer">;
+export type Spot = Pick<PacketProblem, "packet" | "pointer">;
 
 /** A member of a list. */
 export type Item = Spot & { readonly value: unknown };
@@ -32,7 +30,7 @@ export class Visit {
   readonly protocol: Protocol;
   /** The reply to `initialize` or `server/discover`. */
   readonly opening: Reply;
-  readonly faults: Fault[] = [];
+  readonly faults: PacketProblem[] = [];
   /** By the key under which a result holds the items. */
   readonly listings = new Map<string, Listing>();
   /** The names of the tools whose results were checked. */
@@ -45,7 +43,7 @@ export class Visit {
   constructor(dialogue: Dialogue, revision: Revision, opening: Reply) {
     this.dialogue = dialogue;
     this.revision = revision;
-    this.protocol = protocolOf(revision);
+    this.protocol = forVersion(revision).protocol;
     this.opening = opening;
     dialogue.answersRequests = this.protocol.traits.serverRequests;
     for (const packet of dialogue.packets) {
@@ -73,7 +71,7 @@ export class Visit {
   /** Whether the server declares the capability that a method needs. */
   offers(method: string): boolean {
     const capability = this.protocol.methods[method]?.capability;
-    return capability !== undefined && Boolean(valueAt(dig(this.opening.result, "capabilities"), capability));
+    return capability !== undefined && Boolean(valueAt(valueAt(this.opening.result, ["capabilities"]), capability));
   }
 
   /** Leaves out a probe that is no part of this revision, and its answer, which no rule of this revision governs. */
@@ -81,7 +79,7 @@ export class Visit {
     this.#foreignIds.add(request.requestId);
   }
 
-  report(rule: CheckRule, level: Fault["level"], { packet, pointer }: Spot, message: string): void {
+  report(rule: CheckRule, level: PacketProblem["level"], { packet, pointer }: Spot, message: string): void {
     this.faults.push({ rule, level, packet, pointer, message, link: linkOf(rule, this.revision) });
   }
 
@@ -105,7 +103,7 @@ export class Visit {
   async expectAnswer(reply: Reply): Promise<void> {
     const { request, failure } = reply;
     if (!failure) return;
-    const method = quote(String(dig(request.message, "method")));
+    const method = quote(String(valueAt(request.message, ["method"])));
     if (turnsAway(reply)) throw new UsageError(`cannot ask for ${method}: ${failure.reason}`);
     const advice = failure.isLate ? "; answer every request, or raise --timeout if this one is only slow" : "";
     this.report("request-answered", "must", spotOf(reply), `${method} failed: ${failure.reason}${advice}`);
@@ -129,5 +127,5 @@ export function spotOf({ request, response, error }: Reply): Spot {
 export function describeRefusal({ error, failure }: Reply): string {
   if (failure) return failure.reason;
   if (error === undefined) return "a response with no usable result";
-  return `error ${dig(error, "code")}, ${quote(String(dig(error, "message")))}`;
+  return `error ${valueAt(error, ["code"])}, ${quote(String(valueAt(error, ["message"])))}`;
 }

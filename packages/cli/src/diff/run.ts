@@ -2,6 +2,7 @@ import type { Revision } from "@mcp-schema/all";
 import { type CompileOptions, diffTools } from "@mcp-schema/tools";
 import { EXIT, UsageError } from "../errors.js";
 import { STDIN } from "../input/file.js";
+import type { Io } from "../io.js";
 import type { FormatName } from "../output/format.js";
 import { jsonLine } from "../output/json-format.js";
 import { Terminal } from "../output/terminal.js";
@@ -16,9 +17,10 @@ export async function diffRevisions(
   to: Revision,
   only: string | undefined,
   format: FormatName,
+  io: Io,
 ): Promise<number> {
   const difference = compareRevisions(from, to, only);
-  await print((colors) =>
+  await print(io, (colors) =>
     format === "json" ? JSON.stringify(difference, null, 2) : describeDifference(difference, only, colors),
   );
   return EXIT.clean;
@@ -29,18 +31,19 @@ export async function diffToolFiles(
   to: string,
   format: FormatName,
   options: CompileOptions,
+  io: Io,
 ): Promise<number> {
   if (from === STDIN && to === STDIN) throw new UsageError("only one of the two lists can come from standard input");
-  const changes = diffTools(await readToolList(from), await readToolList(to), options);
+  const changes = diffTools(await readToolList(from, io), await readToolList(to, io), options);
   const summary = countVerdicts(changes);
-  await print((colors) =>
+  await print(io, (colors) =>
     format === "json" ? jsonLine({ from, to, changes, summary }) : describeToolChanges(changes, colors),
   );
   return summary.breaking > 0 ? EXIT.faulty : EXIT.clean;
 }
 
-function print(textOf: (colors: Colors) => string): Promise<void> {
-  const terminal = new Terminal();
+function print(io: Io, textOf: (colors: Colors) => string): Promise<void> {
+  const terminal = new Terminal(io);
   terminal.write(`${textOf(colorsOf(terminal.style))}\n`);
-  return terminal.flush();
+  return terminal.end();
 }

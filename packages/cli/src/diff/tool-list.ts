@@ -1,23 +1,46 @@
+import { McpSchemaError } from "@mcp-schema/core";
+import { valueAt } from "@mcp-schema/core/internal";
+import { type Line, LineSplitter, locate, type Piece, toolsIn, ValueReader } from "@mcp-schema/lint/internal";
 import type { ToolLike } from "@mcp-schema/tools";
 import { UsageError } from "../errors.js";
-import { STDIN } from "../input/file.js";
-import { readTools } from "../input/tools.js";
-import { dig } from "../traffic/entry.js";
+import { chunksOf, nameOf } from "../input/file.js";
+import type { Io } from "../io.js";
 
-/** The tools of a file, fit to be compared. Throws a `UsageError` that names the file. */
-export async function readToolList(path: string): Promise<ToolLike[]> {
+/**
+ * Every tool of a file, fit to be compared. The file may hold several values, such as the pages of a listing. Throws a
+ * `UsageError` that names the file.
+ */
+export async function readToolList(path: string, io: Io): Promise<ToolLike[]> {
   try {
-    return (await readTools(path)).map(asTool);
+    const lists = (await piecesOf(path, io)).map((piece) => toolsIn(jsonOf(piece)));
+    if (lists.some(Boolean)) return lists.flatMap((list) => list ?? []).map(({ tool }, index) => asTool(tool, index));
+    throw new UsageError("holds no tools: give one tool, an array of tools, or the result or response of tools/list");
   } catch (error) {
-    throw error instanceof UsageError
-      ? new UsageError(`${path === STDIN ? "<stdin>" : path}: ${error.message}`)
-      : error;
+    if (!(error instanceof UsageError || error instanceof McpSchemaError)) throw error;
+    throw new UsageError(`${nameOf(path)}: ${error.message}`);
   }
+}
+
+async function piecesOf(path: string, io: Io): Promise<Piece[]> {
+  const splitter = new LineSplitter();
+  const values = new ValueReader();
+  const pieces: Piece[] = [];
+  const read = (lines: Iterable<Line>): void => {
+    for (const line of lines) for (const piece of values.push(line)) pieces.push(piece);
+  };
+  for await (const { chunk } of chunksOf(path, io)) read(splitter.push(chunk));
+  read(splitter.end());
+  return [...pieces, ...values.end()];
+}
+
+function jsonOf(piece: Piece): unknown {
+  if (!piece.fault) return piece.value;
+  throw new UsageError(`line ${locate(piece.source, [piece.fault])[0]?.line} is not JSON: ${piece.fault.message}`);
 }
 
 /** Anything with a name passes for a tool in a file, and two such things must not compare as "no changes". */
 function asTool(tool: unknown, index: number): ToolLike {
-  if (typeof dig(tool, "name") !== "string") throw new UsageError(`tool ${index + 1} has no "name"`);
-  if (dig(tool, "inputSchema") === undefined) throw new UsageError(`tool ${index + 1} has no "inputSchema"`);
+  if (typeof valueAt(tool, ["name"]) !== "string") throw new UsageError(`tool ${index + 1} has no "name"`);
+  if (valueAt(tool, ["inputSchema"]) === undefined) throw new UsageError(`tool ${index + 1} has no "inputSchema"`);
   return tool as ToolLike;
 }

@@ -3,7 +3,6 @@ import { isRevision, REVISIONS } from "@mcp-schema/all";
 import { UsageError } from "../errors.js";
 import type { Usage } from "../usage/help.js";
 import { formatOption, parseRevision } from "../usage/options.js";
-import { diffRevisions, diffToolFiles } from "./run.js";
 
 const LOOKS_LIKE_REVISION = /^\d{4}-\d\d-\d\d$/;
 
@@ -15,7 +14,7 @@ Exit status:
   0  no change to a tool is known to be breaking, or revisions were compared
   1  a change to a tool is breaking
   2  a wrong call, or a file that cannot be used`,
-  declare: (command, { finish }) =>
+  declare: (command, { io, finish }) =>
     command
       .description("say what a change to a list of tools breaks, or list what differs between revisions")
       .argument("<from>", `a file of tools (- is standard input), or ${REVISIONS.join(" or ")}`, parseSide)
@@ -24,12 +23,13 @@ Exit status:
       .addOption(formatOption())
       .option("--trusted", "also run patterns with lookaround or backreferences, which may take any time")
       .action(async (from, to, only, { format, trusted }) => {
-        if (isRevision(from) && isRevision(to)) return finish(await diffRevisions(from, to, only, format));
+        const { diffRevisions, diffToolFiles } = await import("./run.js");
+        if (isRevision(from) && isRevision(to)) return finish(await diffRevisions(from, to, only, format, io));
         if (isRevision(from) || isRevision(to)) {
           throw new UsageError(`give two files of tools, or two revisions: exactly ${REVISIONS.join(" or ")}`);
         }
         if (only !== undefined) throw new UsageError("give two files of tools; a third argument is for revisions");
-        finish(await diffToolFiles(from, to, format, { trusted }));
+        finish(await diffToolFiles(from, to, format, { trusted }, io));
       }),
 };
 

@@ -1,31 +1,10 @@
-import type { Revision } from "@mcp-schema/all";
-import { checkFiles } from "../input/check-files.js";
-import type { FormatName } from "../output/format.js";
-import { TrafficReader } from "../readers/traffic.js";
-import { LintCheck, type LintSettings } from "../traffic/lint-check.js";
-import { Session, type StartCheck } from "../traffic/session.js";
+import { createTextLinter } from "@mcp-schema/lint/read";
+import { checkFiles, type Job } from "../input/check-files.js";
+import type { Io } from "../io.js";
+import type { SharedOptions } from "../usage/options.js";
 
-export interface LintOptions extends LintSettings {
-  readonly revision?: Revision;
-  readonly format: FormatName;
-}
-
-export function lint(paths: readonly string[], options: LintOptions): Promise<number> {
-  const { revision, format } = options;
-  const start: StartCheck = (chosen, listener, version) => new LintCheck(chosen, options, listener, version);
-  return checkFiles(paths, {
-    revision,
-    format,
-    noun: "message",
-    newReader: () => new TrafficReader(),
-    newSession: (listener) => new Session(revision, start, listener),
-    refusal(reader, hasErrors) {
-      // A server's stray output is a fault of the traffic even where no message was kept.
-      if (reader.hasTraffic && hasErrors) return undefined;
-      const cause = reader.hasTraffic
-        ? "no message in it is whole and within the limits"
-        : (reader.whyNothing ?? "it holds no JSON-RPC message");
-      return `nothing can be checked: ${cause}. To record the traffic, run the server under \`mcp-schema tap --out session.jsonl -- <command>\``;
-    },
-  });
+export function lint(paths: readonly string[], options: SharedOptions, io: Io): Promise<number> {
+  const { revision, from, off, host, format } = options;
+  const start: Job["start"] = (listener) => createTextLinter(listener, { revision, from, off, hosts: host });
+  return checkFiles(paths, { format, noun: "message", start }, io);
 }

@@ -1,6 +1,5 @@
 import { EXIT_HELP, type Usage } from "../usage/help.js";
 import { formatOption, fromOption, hostOption, offOption, revisionOption } from "../usage/options.js";
-import { lint } from "./run.js";
 
 export const lintUsage: Usage = {
   name: "lint",
@@ -10,7 +9,7 @@ export const lintUsage: Usage = {
     "lint --revision 2026-07-28 --off server-info-present --format json session.jsonl",
   ],
   exitHelp: EXIT_HELP,
-  declare: (command, { finish }) =>
+  declare: (command, { io, finish }) =>
     command
       .description("check a transcript, log or paste against the schema and the specification's prose")
       .argument(
@@ -22,5 +21,5 @@ export const lintUsage: Usage = {
       .addOption(offOption())
       .addOption(hostOption())
       .addOption(formatOption("html"))
-      .action(async (files, options) => finish(await lint(files, options))),
+      .action(async (files, options) => finish(await (await import("./run.js")).lint(files, options, io))),
 };

@@ -1,5 +1,5 @@
+import type { Place } from "@mcp-schema/lint/internal";
 import stringWidth from "string-width";
-import type { Place } from "../input/source.js";
 import { printable } from "./text.js";
 
 const ELLIPSIS = "…";

@@ -40,6 +40,6 @@ export function jsonLine(value: unknown): string {
   return printable(JSON.stringify(value));
 }
 
-function fieldsOf({ file, place: { line, column }, level, rule, pointer, message, from, link }: Finding): object {
-  return { file, line, column, level, rule, pointer, message, from, link };
+function fieldsOf({ place: _place, index: _index, ...fields }: Finding): object {
+  return fields;
 }

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
-import { EXIT, reasonOf } from "../errors.js";
+import { reasonOf, UsageError } from "../errors.js";
+import type { Io } from "../io.js";
 import { colorsOf, counted, printable, type Style, styleOf } from "./text.js";
 
 const PROGRESS_DELAY_MS = 500;
@@ -16,19 +17,18 @@ export function remark(style: Style, kind: "note" | "error", text: string): stri
 
 /** Results on standard output; remarks and a progress line on standard error. */
 export class Terminal {
-  readonly style = styleOf(process.stdout);
+  readonly io: Io;
+  readonly style: Style;
   #pending = "";
   #nextProgress = performance.now() + PROGRESS_DELAY_MS;
   #showsProgress = false;
+  #writeError: NodeJS.ErrnoException | undefined;
 
-  constructor() {
-    process.stderr.on("error", () => {});
-    process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-      // A reader that has seen enough, such as `head`, still gets the true exit status.
-      if (error.code === "EPIPE") return;
-      this.remark("error", `cannot write the output: ${reasonOf(error)}`);
-      process.exit(EXIT.unusable);
-    });
+  constructor(io: Io) {
+    this.io = io;
+    this.style = styleOf(io.stdout, io.env);
+    // A write's callback gets the error too.
+    for (const stream of [io.stdout, io.stderr]) stream.on("error", () => {});
   }
 
   write(text: string): void {
@@ -41,26 +41,40 @@ export class Terminal {
     if (text === "") return Promise.resolve();
     this.#pending = "";
     this.clearProgress();
-    return new Promise((resolve) => process.stdout.write(text, () => resolve()));
+    return new Promise((resolve) =>
+      this.io.stdout.write(text, (error) => {
+        this.#writeError ??= error ?? undefined;
+        resolve();
+      }),
+    );
+  }
+
+  /** Writes what is left. Throws a `UsageError` if any of the output was lost. */
+  async end(): Promise<void> {
+    await this.flush();
+    this.clearProgress();
+    // A reader that has seen enough, such as `head`, still gets the true exit status.
+    const error = this.#writeError;
+    if (error && error.code !== "EPIPE") throw new UsageError(`cannot write the output: ${reasonOf(error)}`);
   }
 
   remark(kind: "note" | "error", text: string): void {
     void this.flush();
     this.clearProgress();
-    process.stderr.write(remark(styleOf(process.stderr), kind, text));
+    this.io.stderr.write(remark(styleOf(this.io.stderr, this.io.env), kind, text));
   }
 
   progress(file: string, fraction: number | undefined, checked: number, noun: string): void {
-    if (!process.stderr.isTTY || process.env.TERM === "dumb" || performance.now() < this.#nextProgress) return;
+    if (!this.io.stderr.isTTY || this.io.env.TERM === "dumb" || performance.now() < this.#nextProgress) return;
     this.#nextProgress = performance.now() + PROGRESS_INTERVAL_MS;
     this.#showsProgress = true;
     const percent = fraction === undefined ? "" : `${Math.floor(fraction * 100)}%, `;
     const text = `Checking: ${percent}${counted(checked, noun)} of ${printable(basename(file))}`;
-    process.stderr.write(ERASE_LINE + WRAP_OFF + text + WRAP_ON);
+    this.io.stderr.write(ERASE_LINE + WRAP_OFF + text + WRAP_ON);
   }
 
   clearProgress(): void {
-    if (this.#showsProgress) process.stderr.write(ERASE_LINE);
+    if (this.#showsProgress) this.io.stderr.write(ERASE_LINE);
     this.#showsProgress = false;
   }
 }

@@ -1,4 +1,7 @@
 import picocolors from "picocolors";
+import type { Io, Output } from "../io.js";
+
+export { counted, formatNumber, shorten } from "@mcp-schema/lint/internal";
 
 export type Colors = ReturnType<typeof picocolors.createColors>;
 
@@ -15,26 +18,14 @@ export function printable(text: string): string {
   );
 }
 
-export function shorten(text: string, limit: number): string {
-  return text.length > limit ? `${text.slice(0, limit - 1)}…` : text;
-}
-
-export function formatNumber(count: number): string {
-  return count.toLocaleString("en-US");
-}
-
-export function counted(count: number, noun: string): string {
-  return `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-/** How text may look on one stream. Plain data, so that it can cross to another thread. */
+/** How text may look on one stream. Plain data, so that it can cross to another process. */
 export interface Style {
   readonly color: boolean;
   readonly width: number;
 }
 
-export function styleOf(stream: NodeJS.WriteStream): Style {
-  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+export function styleOf(stream: Output, env: Io["env"] = process.env): Style {
+  const { NO_COLOR, FORCE_COLOR, TERM } = env;
   const wanted = FORCE_COLOR ? !["0", "false"].includes(FORCE_COLOR) : stream.isTTY && TERM !== "dumb";
   return { color: !NO_COLOR && Boolean(wanted), width: stream.columns || 120 };
 }

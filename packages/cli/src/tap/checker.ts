@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import { describeEnding, Subprocess } from "../connection/subprocess.js";
 import { waitAtMost } from "../connection/wait.js";
 import { reasonOf } from "../errors.js";
-import { type Receipt, SETUP_VARIABLE, type Setup, type Signpost, tapRemark } from "./protocol.js";
+import { type Notice, type Progress, SETUP_VARIABLE, type Setup, tapRemark } from "./setup.js";
 
 /** How far the checks may fall behind before messages pass unchecked. */
 const MAX_BACKLOG_BYTES = 256 * 2 ** 20;
@@ -24,7 +24,7 @@ export class Checker {
   #hasSkipped = false;
   #hasProgressed = false;
 
-  /** `entry` is a module that calls `inspect` when it finds the setup in its environment. */
+  /** `entry` is a module that calls `checkTranscript` when it finds the setup in its environment. */
   constructor(entry: URL, setup: Setup, log: (text: string) => void) {
     this.#setup = setup;
     this.#log = log;
@@ -48,9 +48,9 @@ export class Checker {
     this.announce("unchecked");
   }
 
-  announce(signpost: Signpost): void {
-    this.#hasSkipped ||= signpost === "unchecked";
-    this.#process?.stdin.write(`${signpost}\n`);
+  announce(notice: Notice): void {
+    this.#hasSkipped ||= notice === "unchecked";
+    this.#process?.stdin.write(`${notice}\n`);
   }
 
   /** Resolves when all is reported, or given up. */
@@ -88,18 +88,18 @@ export class Checker {
   }
 
   #receive(line: string): void {
-    let receipt: Receipt;
+    let progress: Progress;
     try {
-      receipt = JSON.parse(line);
+      progress = JSON.parse(line);
     } catch {
       // The process died within a line, or a module that Node preloads has printed something.
       return;
     }
     this.#hasProgressed = true;
-    this.errors = receipt.errors ?? this.errors;
-    if (receipt.text) this.#log(receipt.text);
-    if (receipt.isChecked === undefined) return;
-    this.#isChecked = receipt.isChecked;
+    this.errors = progress.errors ?? this.errors;
+    if (progress.text) this.#log(progress.text);
+    if (progress.isChecked === undefined) return;
+    this.#isChecked = progress.isChecked;
     this.#process = undefined;
   }
 

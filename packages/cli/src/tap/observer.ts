@@ -1,10 +1,10 @@
+import type { Side } from "@mcp-schema/core";
+import { TOO_LARGE } from "@mcp-schema/lint/internal";
 import { type Frame, FrameSplitter } from "../connection/frames.js";
 import { Recorder } from "../connection/recorder.js";
-import { isJson, transcriptLine } from "../connection/transcript.js";
-import { TOO_LARGE } from "../input/lines.js";
-import type { Side } from "../traffic/entry.js";
+import { isJson, RUN_NAME, transcriptLine } from "../connection/transcript.js";
 import { Checker } from "./checker.js";
-import { type Setup, tapRemark } from "./protocol.js";
+import { type Setup, tapRemark } from "./setup.js";
 
 /** How one direction ended: as its writer chose, by a signal to the writer, or because its reader had gone. */
 export type Closing = "ended" | "interrupted" | "broken";
@@ -51,7 +51,7 @@ export class Observer {
         this.#write(lines.splice(0));
         this.checker.announce(frame.flaw ?? "unchecked");
       }
-      if (!frame.isTooLarge) lines.push(transcriptLine(frame));
+      if (!frame.isTooLarge) lines.push(transcriptLine(frame, RUN_NAME));
       else this.#tell("note", `a line from the ${frame.from} passed unrecorded and unchecked: ${TOO_LARGE}`);
     }
     this.#write(lines);

@@ -1,15 +1,15 @@
 import { close } from "node:fs";
 import type { Readable, Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Side } from "@mcp-schema/core";
 import { die } from "../connection/exit.js";
 import { Pump, write } from "../connection/pump.js";
 import { Subprocess } from "../connection/subprocess.js";
 import { waitAtMost } from "../connection/wait.js";
 import { EXIT } from "../errors.js";
 import { styleOf } from "../output/text.js";
-import type { Side } from "../traffic/entry.js";
 import { Observer } from "./observer.js";
-import type { TapOptions } from "./protocol.js";
+import type { TapOptions } from "./setup.js";
 import { SignalRelay } from "./signals.js";
 
 /** A host that sees the output end may kill the tap, so the checks get this long to report first. */

@@ -1,6 +1,5 @@
 import type { Usage } from "../usage/help.js";
 import { formatOption, offOption, revisionOption } from "../usage/options.js";
-import { tap } from "./run.js";
 
 export const tapUsage: Usage = {
   name: "tap",
@@ -13,10 +12,12 @@ export const tapUsage: Usage = {
       .argument("<command>", "the server's program, started without a shell")
       .argument("[arguments...]", "its arguments")
       .passThroughOptions()
-      .option("-o, --out <file>", "record a transcript, replacing the file")
+      .option("-o, --out <file>", "append the traffic to a transcript")
       .option("--fail", "exit 1 if an error was found, and 2 if some traffic could not be checked")
       .addOption(revisionOption())
       .addOption(offOption())
       .addOption(formatOption())
-      .action((program, commandArgs, options) => tap(program, commandArgs, options, entry)),
+      .action(async (program, commandArgs, options) =>
+        (await import("./run.js")).tap(program, commandArgs, options, entry),
+      ),
 };

@@ -1,13 +1,15 @@
 import type { Command } from "commander";
+import type { Io } from "../io.js";
 
 /** What the program lends to each of its commands. */
 export interface Context {
-  /** The program's own module, which a command may load again in another thread. */
+  readonly io: Io;
+  /** The program's own module, which a command may run again in another process. */
   readonly entry: URL;
   finish(status: number): void;
 }
 
-/** How one command is called. */
+/** How one command is called. Every run loads each of these, so its action imports the code that does the work. */
 export interface Usage {
   readonly name: string;
   /** The first also stands in the program's own help. */

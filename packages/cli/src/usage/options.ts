@@ -1,11 +1,19 @@
 import { isRevision, REVISIONS, type Revision } from "@mcp-schema/all";
+import type { Side } from "@mcp-schema/core";
+import { isHostRule, RULE_IDS, SIDES } from "@mcp-schema/lint/internal";
 import { hosts } from "@mcp-schema/tools";
 import { InvalidArgumentError, Option } from "commander";
 import { unknownName } from "../names.js";
 import type { FormatName } from "../output/format.js";
-import { SIDES } from "../traffic/entry.js";
-import { isHostRule } from "../traffic/host-limits.js";
-import { RULE_IDS } from "../traffic/lint-check.js";
+
+/** The values of the options below, for the commands that have them. */
+export interface SharedOptions {
+  readonly revision?: Revision;
+  readonly from?: Side;
+  readonly off?: readonly string[];
+  readonly host?: readonly string[];
+  readonly format: FormatName;
+}
 
 export function revisionOption(): Option {
   const help = `${REVISIONS.join(" or ")} (default: the one that the traffic declares)`;

@@ -1,7 +1,6 @@
 import { Option } from "commander";
 import { EXIT_HELP, type Usage } from "../usage/help.js";
 import { formatOption, fromOption, hostOption, revisionOption } from "../usage/options.js";
-import { validate } from "./run.js";
 
 export const validateUsage: Usage = {
   name: "validate",
@@ -11,7 +10,7 @@ export const validateUsage: Usage = {
     "validate --revision 2025-11-25 --from client - < requests.jsonl",
   ],
   exitHelp: EXIT_HELP,
-  declare: (command, { finish }) =>
+  declare: (command, { io, finish }) =>
     command
       .description("check messages or tools, in JSON or JSON Lines, against a revision's schema")
       .argument("<files...>", "files to check; - is standard input")
@@ -23,5 +22,5 @@ export const validateUsage: Usage = {
       )
       .addOption(hostOption())
       .addOption(formatOption())
-      .action(async (files, options) => finish(await validate(files, options))),
+      .action(async (files, options) => finish(await (await import("./run.js")).validate(files, options, io))),
 };

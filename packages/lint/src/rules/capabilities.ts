@@ -1,5 +1,5 @@
-import { isObject } from "@mcp-schema/core/internal";
-import { canonical, type Field, show } from "../field.js";
+import { canonical, isObject } from "@mcp-schema/core/internal";
+import { type Field, show } from "../field.js";
 import type { Line } from "../line.js";
 import { type Check, each, type Rule } from "../rule.js";
 import type { Side } from "../types.js";

@@ -1,4 +1,5 @@
-import { canonical, type Field } from "../field.js";
+import { canonical } from "@mcp-schema/core/internal";
+import type { Field } from "../field.js";
 import { asId } from "../id.js";
 import type { Line } from "../line.js";
 import type { Check, Faults, Rule } from "../rule.js";

@@ -1,5 +1,6 @@
+import { canonical } from "@mcp-schema/core/internal";
 import { mismatchOf } from "../embedded-schema.js";
-import { canonical, type Fault, type Field, parsed, repeats, show } from "../field.js";
+import { type Fault, type Field, parsed, repeats, show } from "../field.js";
 import type { Line } from "../line.js";
 import type { Check, Rule } from "../rule.js";
 import { keyOf } from "../size.js";

@@ -1,7 +1,7 @@
 import { declaredVersion, type Side } from "@mcp-schema/core";
 import type { Fault, Field } from "../field.js";
 import { asId, type Id } from "../id.js";
-import { type History, type Line, peerOf } from "../line.js";
+import { type History, type Line, peerOf, SIDES } from "../line.js";
 import type { Recorded } from "../transcript-line.js";
 import type { Gap } from "../types.js";
 import type { Vocabulary } from "../vocabulary.js";
@@ -22,7 +22,6 @@ interface Recorder {
 /** State that some rules keep for themselves. Each connection has one, which is given every line after its checks. */
 export type Tracker<State extends Recorder = Recorder> = new (memory: Memory) => State;
 
-const sides: readonly Side[] = ["client", "server"];
 const forbiddenCancellations = ["cancel-not-initialize", "cancel-not-for-task", "server-cancels-only-subscriptions"];
 
 /** Everything that rules know about the lines before the current one. */
@@ -78,7 +77,7 @@ export class Connection implements History {
 
   /** Notes text that is no message, which its receiver may answer with an error. */
   noteUnreadable(from?: Side): void {
-    for (const side of from ? [from] : sides) {
+    for (const side of from ? [from] : SIDES) {
       this.mayDrawBareError[side] = true;
       this.lastNotified[side] = undefined;
       this.#sentUnreadable.add(side);
@@ -91,12 +90,12 @@ export class Connection implements History {
     this.coverage = "partial";
     this.noteUnreadable(from);
     this.retries.forget();
-    const askers = (from ? [peerOf(from)] : sides).filter((side) => this.requests[side].find(id)?.state === "open");
+    const askers = (from ? [peerOf(from)] : SIDES).filter((side) => this.requests[side].find(id)?.state === "open");
     if (id !== undefined && method === undefined && askers.length === 1) {
       this.#loseResponse(askers[0] as Side, id);
       return;
     }
-    for (const side of sides) this.requests[side].doubt();
+    for (const side of SIDES) this.requests[side].doubt();
     this.session.lose(from, method);
     if (from && id !== undefined && method !== undefined) this.requests[from].open(id, method);
     else this.#lostIds = true;

@@ -1,4 +1,5 @@
-import { canonical, type Field } from "../field.js";
+import { canonical } from "@mcp-schema/core/internal";
+import type { Field } from "../field.js";
 import type { Line } from "../line.js";
 import { keyOf } from "../size.js";
 import type { Retry } from "./exchange.js";

@@ -26,7 +26,7 @@ export class Session {
   /** Whether the client has tried a later revision. */
   probed = false;
   /** The first line that should have waited for `initialize`. */
-  premature: Pick<Required<Fault>, "index" | "pointer"> | undefined;
+  premature: Pick<Required<Fault>, "position" | "pointer"> | undefined;
   requestedVersion: string | undefined;
   version: string | undefined;
   httpSessionId: string | undefined;
@@ -126,7 +126,7 @@ export class Session {
       line.method !== undefined &&
       !mayPrecedeInitialize(line, this)
     ) {
-      this.premature ??= { index: line.index, pointer: line.message.get("method").pointer };
+      this.premature ??= { position: line.position, pointer: line.message.get("method").pointer };
     }
     // Also when it comes too early: that is one fault, not one for each later request.
     const isUnderWay = this.phase === "requested" || this.phase === "accepted";

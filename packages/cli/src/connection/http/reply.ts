@@ -1,7 +1,7 @@
 import { STATUS_CODES } from "node:http";
 import { quote } from "@mcp-schema/core";
+import { MAX_BYTES, TOO_LARGE } from "@mcp-schema/lint/internal";
 import { createParser } from "eventsource-parser";
-import { MAX_BYTES, TOO_LARGE } from "../../input/lines.js";
 import type { Failure } from "../connection.js";
 import { type Frame, withoutMark } from "../frames.js";
 import { MAX_TIMER_MS } from "../wait.js";

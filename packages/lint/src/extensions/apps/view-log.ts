@@ -9,7 +9,7 @@ export interface View {
   /** "loading" is before its `ui/initialize`. */
   phase?: "loading" | "opening" | "ready";
   /** The first line of the host's, if the view had said nothing by then. */
-  hostSpokeAt?: number | undefined;
+  hostSpokeAt?: Line["position"] | undefined;
   hasInput?: boolean;
   /** The view's own latest tool call, unless the host has sent input since. */
   call?: Id | undefined;
@@ -38,7 +38,7 @@ export class ViewLog {
   record(line: Line, connection: Connection): void {
     const view = this.view(connection);
     const { body } = line;
-    if (addressesView(line) && !this.#viewSpoke && this.#gaps === 0) view.hostSpokeAt ??= line.index;
+    if (addressesView(line) && !this.#viewSpoke && this.#gaps === 0) view.hostSpokeAt ??= line.position;
     if (line.from === "client") {
       this.#viewSpoke = true;
       view.hostSpokeAt = undefined;

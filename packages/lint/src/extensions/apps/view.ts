@@ -37,7 +37,7 @@ export const viewRules: readonly Rule[] = [
         const problem = 'the view has not sent "ui/notifications/initialized" yet';
         // Until the view opens, the host's first lines might have been the end of a longer transcript.
         if (line.is("request", "ui/initialize") && hostSpokeAt !== undefined)
-          return { index: hostSpokeAt, pointer: "/method", message: problem };
+          return { position: hostSpokeAt, pointer: "/method", message: problem };
         return phase !== undefined && phase !== "ready" && addressesView(line) && message.get("method").fault(problem);
       },
     },

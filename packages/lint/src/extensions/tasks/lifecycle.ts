@@ -1,7 +1,8 @@
 import { CallToolResult } from "@mcp-schema/2026-07-28";
+import { canonical } from "@mcp-schema/core/internal";
 import { TaskStatus } from "@mcp-schema/ext-tasks";
 import { violations } from "../../decode.js";
-import { canonical, type Fault, Field, show } from "../../field.js";
+import { type Fault, Field, show } from "../../field.js";
 import { asId } from "../../id.js";
 import { each, type Faults, type Rule } from "../../rule.js";
 import { isRunning } from "../../state/tasks.js";

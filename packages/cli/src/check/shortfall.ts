@@ -1,4 +1,0 @@
-import { UsageError } from "../errors.js";
-
-/** Part of the check could not be done, and an error that it has found may be the cause. */
-export class Shortfall extends UsageError {}

@@ -1,0 +1,25 @@
+import type { ConnectionLinter } from "../../traffic/connection-linter.js";
+import type { Reading } from "../../transcript-line.js";
+import type { Position } from "../../types.js";
+import { counted } from "../../words.js";
+import type { Entry } from "../formats/item.js";
+import type { Check, Verdict } from "./check.js";
+
+/** Holds messages to the linter's rules. */
+export class RuleCheck implements Check {
+  #checkedAlone = 0;
+
+  check(_: Entry, reading: Reading, position: Position, linter: ConnectionLinter): Verdict {
+    const checked = linter.push(reading, position);
+    if (!checked.from) this.#checkedAlone++;
+    return { ...checked, isUnchecked: reading.passedOver !== undefined };
+  }
+
+  lastNote(): string | undefined {
+    if (this.#checkedAlone === 0) return undefined;
+    return (
+      `${counted(this.#checkedAlone, "message")} could have come from either side, so each was checked on its own; ` +
+      'write {"from":…,"message":…} lines, or pass --from'
+    );
+  }
+}

@@ -1,0 +1,160 @@
+import { forVersion, REVISIONS, type Revision, ValidationError } from "@mcp-schema/all";
+import { extendProtocol, type RequestLike } from "@mcp-schema/core";
+import { bindSafeDecodeMessage, isObject } from "@mcp-schema/core/internal";
+import { extensionId as appsId, resourceUi, toolUi } from "@mcp-schema/ext-apps";
+import { officialExtensions } from "../../extensions/index.js";
+import { Field } from "../../field.js";
+import { SIDES } from "../../line.js";
+import { lintTools } from "../../lint-tools.js";
+import { channelWith } from "../../rulebook.js";
+import { type KeptTool, toolsIn } from "../../tool-file.js";
+import type { ConnectionLinter } from "../../traffic/connection-linter.js";
+import { type Arrival, assumeRevision } from "../../traffic/version-finder.js";
+import type { Reading } from "../../transcript-line.js";
+import type { Finding, Position, Side } from "../../types.js";
+import { counted } from "../../words.js";
+import { type Entry, looksLikeMessage } from "../formats/item.js";
+import type { Check, EntryMark, Verdict } from "./check.js";
+import { definitionLink, schemaFindings } from "./schema-findings.js";
+
+/** The lists of a result whose items may have a `_meta.ui`, with its reader. */
+const UI_LISTS = { tools: toolUi, resources: resourceUi, contents: resourceUi };
+
+/** Holds messages to the schema of a revision and of the official extensions that they declare, and tools to `Tool`. */
+export class SchemaCheck implements Check {
+  readonly replacesRules = true;
+  readonly #acceptsUnknown: boolean;
+  /** The ids of the official extensions that each connection has declared so far. */
+  readonly #declared = new WeakMap<ConnectionLinter, ReadonlySet<string>>();
+  #unasked = 0;
+
+  /** `acceptsUnknown` lets methods and result types pass that nothing here knows. */
+  constructor(acceptsUnknown: boolean) {
+    this.#acceptsUnknown = acceptsUnknown;
+  }
+
+  /** A verdict on a message is one exact revision's. Tools, and the messages of an extension's channel, name none. */
+  readonly assume = (arrivals: readonly Arrival[]): Revision | undefined => {
+    const messages = arrivals.map(({ reading }) => reading.recorded?.message.value);
+    if (messages.some(isOfChannel)) return assumeRevision(arrivals);
+    const hasTools = arrivals.some(({ position }, at) => !(position.mark as EntryMark).from && keptTools(messages[at]));
+    if (!hasTools) return undefined;
+    // The newest revision allows the most in a tool, but only a whole response shows whether it is of that one.
+    return messages.some(looksLikeMessage) ? assumeRevision(arrivals) : REVISIONS.at(-1);
+  };
+
+  check({ message, envelope }: Entry, reading: Reading, position: Position, linter: ConnectionLinter): Verdict {
+    const turn = linter.push(reading, position);
+    const field = new Field(message);
+    const tools = turn.request || envelope ? undefined : keptTools(message);
+    const isMessage = !tools || looksLikeMessage(message);
+    const request = turn.request ?? envelope?.inResponseTo;
+    if (!tools && !request && field.has("result")) this.#unasked++;
+    const findings = [
+      ...(isMessage ? this.#decode(field, turn.from, request, position, linter) : []),
+      ...(tools ? toolFindings(tools, linter.revision, position) : []),
+      ...linter.hostLimits.findingsOf(message, position),
+    ];
+    return { ...turn, findings, tools: isMessage ? undefined : tools.length };
+  }
+
+  lastNote(): string | undefined {
+    if (this.#unasked === 0) return undefined;
+    return (
+      `no request was seen for ${counted(this.#unasked, "result")}, so only the fields common to all results were checked; ` +
+      "add the requests, or check each result on its own with --type"
+    );
+  }
+
+  #decode(
+    message: Field,
+    sender: Side | undefined,
+    request: RequestLike | undefined,
+    position: Position,
+    linter: ConnectionLinter,
+  ): Finding[] {
+    const { revision, channel } = linter;
+    const declared = this.#declare(message, linter);
+    const extensions = officialExtensions
+      .flatMap(({ id, definition }) => (declared.has(id) && definition) || [])
+      .filter((definition) => (definition.revision ?? revision) === revision);
+    const protocol = channel ?? extendProtocol(forVersion(revision).protocol, extensions);
+    // A method that the revision lacks has no result to hold a response to; it is reported at the request.
+    const asked = protocol.methods[String(typeof request === "object" ? request.method : request)];
+    const options = { requestFor: () => asked?.results[0] && request, extensions: this.#acceptsUnknown };
+    // The decoder would take a string for JSON text.
+    const input = message.string === undefined ? message.value : JSON.stringify(message.value);
+    const decode = bindSafeDecodeMessage(protocol);
+    const errors = (sender ? [sender] : SIDES).map((from) => decode(input, { ...options, from }).error);
+    if (errors.includes(undefined)) return declared.has(appsId) ? uiFindings(message, revision, position) : [];
+
+    const method = protocol.methods[String(message.get("method").string)];
+    const definition = method?.definition ?? (message.has("result") ? asked?.results[0] : undefined);
+    const isInSpecification = !channel && !(method ?? asked)?.extension;
+    const link = isInSpecification ? definitionLink(revision, definition?.name ?? "JSONRPCMessage") : "";
+    return schemaFindings(errors[0], revision, { ...position, link });
+  }
+
+  /** What a message declares holds from that message on. */
+  #declare(message: Field, linter: ConnectionLinter): ReadonlySet<string> {
+    const capabilities = [
+      message.at(["params", "_meta", forVersion(linter.revision).protocol.metaKeys.clientCapabilities]),
+      message.at([message.get("method").value === "initialize" ? "params" : "result", "capabilities"]),
+    ];
+    const named = officialExtensions.filter(({ id }) => capabilities.some((each) => each.get("extensions").has(id)));
+    const declared = new Set([...(this.#declared.get(linter) ?? []), ...named.map(({ id }) => id)]);
+    this.#declared.set(linter, declared);
+    return declared;
+  }
+}
+
+/** Holds each value to the definition of this name. */
+export function definitionCheck(name: string): Check {
+  return {
+    replacesRules: true,
+    assume: () => undefined,
+    check({ source, message }, _, position, { revision, hostLimits }) {
+      const { error } = forVersion(revision).definition(name).safeFromJson(source.text);
+      const faults = schemaFindings(error, revision, { ...position, link: definitionLink(revision, name) });
+      return { from: undefined, findings: [...faults, ...hostLimits.findingsOf(message, position)] };
+    },
+  };
+}
+
+function isOfChannel(message: unknown): boolean {
+  const method = new Field(message).get("method").string ?? "";
+  return !!channelWith(method) && REVISIONS.every((revision) => !forVersion(revision).protocol.methods[method]);
+}
+
+/** The tools of a value that stands for a tool file. An empty list is rather an empty batch. */
+function keptTools(value: unknown): KeptTool[] | undefined {
+  return Array.isArray(value) && value.length === 0 ? undefined : toolsIn(value);
+}
+
+function toolFindings(kept: readonly KeptTool[], revision: Revision, position: Position): Finding[] {
+  const tools = kept.map(({ tool }) => tool);
+  return lintTools(revision, tools).map((finding) => ({
+    ...finding,
+    ...position,
+    pointer: `${kept[finding.index]?.pointer}${finding.pointer}`,
+    ...(finding.rule === "schema" && { link: definitionLink(revision, "Tool") }),
+  }));
+}
+
+/** What is wrong with each `_meta.ui` in a result. */
+function uiFindings(message: Field, revision: Revision, position: Position): Finding[] {
+  return Object.entries(UI_LISTS).flatMap(([key, read]) =>
+    message
+      .at(["result", key])
+      .items()
+      .flatMap(({ value, pointer }) => {
+        try {
+          if (isObject(value)) read(value);
+          return [];
+        } catch (error) {
+          if (!(error instanceof ValidationError)) throw error;
+          return schemaFindings(error, revision, { ...position, link: "" }, pointer);
+        }
+      }),
+  );
+}
