@@ -1,1 +1,1 @@
-export {};
+export type { Repair, Repaired } from "../repair/repair.js";
