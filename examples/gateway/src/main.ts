@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import { createBridge, type Revision, type Step } from "@mcp-schema/bridge";
-import { printable, stringify } from "@mcp-schema/core";
+import { stringify } from "@mcp-schema/core";
 
 const [client, server, command, ...args] = process.argv.slice(2);
 if (command === undefined) {
@@ -10,13 +10,17 @@ if (command === undefined) {
 }
 
 // Throws for anything that is not a revision.
-const bridge = createBridge({ client: client as Revision, server: server as Revision });
+const bridge = createBridge({
+  client: client as Revision,
+  server: server as Revision,
+  setTimer: (milliseconds, resume) => setTimeout(() => deliver(resume()), milliseconds).unref(),
+});
 const child = spawn(command, args, { stdio: ["pipe", "pipe", "inherit"] });
 
 function deliver({ toClient, toServer, changes }: Step): void {
   for (const message of toServer) child.stdin.write(`${stringify(message)}\n`);
   for (const message of toClient) process.stdout.write(`${stringify(message)}\n`);
-  for (const { cause, reason } of changes) if (cause === "loss") console.error(`gateway: ${printable(reason, 500)}`);
+  for (const { cause, reason } of changes) if (cause === "loss") console.error(`gateway: ${JSON.stringify(reason)}`);
 }
 
 createInterface(child.stdout).on("line", (line) => deliver(bridge.fromServer(line)));

@@ -312,6 +312,25 @@ describe("questions", () => {
       talk.expectSettled();
     });
 
+    test.each([[["cancel", "accept"]], [["accept", "cancel"]], [["accept", "decline"]]])(
+      "is consent only if the user accepts each one, and %j is none",
+      (actions) => {
+        const talk = openDown();
+        const elicitations = ["e", "f"].map((elicitationId) => ({ ...visit, elicitationId }));
+        const [round] = talk.server(failure(call(talk, 1).id, -32042, "sign in", { elicitations })).toClient;
+        const answers = actions.map((action) => ({ action }));
+        expect(talk.client(retry(2, round, answers))).toMatchObject({ toClient: [{ id: 2, error: {} }], toServer: [] });
+        talk.expectSettled();
+      },
+    );
+
+    test("is asked again if the retry does not answer it", () => {
+      const talk = openDown();
+      const [round] = talk.server(required(call(talk, 1))).toClient;
+      const { toClient, toServer } = talk.client(retry(2, round, []));
+      expect([questionsIn(toClient[0]), toServer]).toEqual([questionsIn(round), []]);
+    });
+
     test("is an error for a client or a method that cannot take it", () => {
       const talk = openDown();
       const sent = call(talk, 1, "t", { [key("clientCapabilities")]: {} });
@@ -485,6 +504,16 @@ describe("changes", () => {
     expect(unsubscribe).toMatchObject({ method: "resources/unsubscribe", params: { uri: "a://x" } });
     talk.server(response(unsubscribe.id, {}));
     talk.expectSettled();
+  });
+
+  test("what the server does not offer is a reported loss", () => {
+    const talk = openDown({ offers: { resources: { subscribe: false } } });
+    const notifications = { resourceSubscriptions: ["a://b"], toolsListChanged: true, promptsListChanged: false };
+    const { toClient, notes } = talk.client(stateless(1, "subscriptions/listen", { notifications }));
+    expect(toClient[0].params.notifications).toEqual({});
+    expect(notes).toEqual(
+      ["resourceSubscriptions", "toolsListChanged"].map((at) => `loss /params/notifications/${at}`),
+    );
   });
 
   test("a subscription to a folder covers what lies in it", () => {

@@ -13,13 +13,13 @@ import {
   form,
   hints,
   initialize,
-  initialized,
   key,
   NEW,
   nested,
   notification,
   OLD,
   openDown,
+  openSame,
   openUp,
   request,
   response,
@@ -28,15 +28,6 @@ import {
   typed,
 } from "./conversation.js";
 import { plain } from "./support.js";
-
-function openSame(revision, options) {
-  const talk = new Conversation({ client: revision, server: revision, ...options });
-  if (revision === NEW) return talk;
-  talk.client(initialize("init"));
-  talk.server(response("init", initialized()));
-  talk.client(notification("initialized"));
-  return talk;
-}
 
 describe.each([
   { client: OLD, server: NEW, open: openUp },
@@ -86,7 +77,7 @@ describe.each([
     [ask(1, "x/y", {}), 1, -32601],
     [ask(1, "tools/call", {}), 1, -32602],
   ])("the client's %j earns the client an error", (message, id, code) => {
-    const { toClient, toServer, notes } = open().client(message);
+    const { toClient, toServer, notes } = open({ extensions: false }).client(message);
     expect([toClient.length, toClient[0].id, toClient[0].error.code, toServer, notes]).toEqual([
       1,
       id,
@@ -270,6 +261,12 @@ test("repair reads a result with no type as a question if it asks one", () => {
 });
 
 describe("between equal revisions", () => {
+  test.each(["skills/list", "events/poll"])("an extension's %s and its result cross by default", (method) => {
+    const talk = openSame(NEW, {});
+    expect(talk.client(stateless(1, method)).toServer).toEqual([stateless(1, method)]);
+    expect(talk.server(response(1, typed({ x: 1 })))).toMatchObject({ toClient: [{ result: { x: 1 } }], notes: [] });
+  });
+
   test("both sides may use one id at once", () => {
     const talk = openSame(OLD, {});
     talk.client(request(1, "tools/call", { name: "t", _meta: { progressToken: "p" } }));
@@ -333,6 +330,7 @@ test.each([
   [{ client: OLD, server: NEW, maxOpenCalls: 0 }, "invalid_argument"],
   [{ client: OLD, server: NEW, maxRounds: -1 }, "invalid_argument"],
   [{ client: OLD, server: NEW, versions: {} }, "invalid_argument"],
+  [{ client: OLD, server: NEW, invalid: "ignore" }, "invalid_argument"],
   [{ client: NEW, server: NEW, extensions: [older.defineExtension({ id: "a.b/c" })] }, "invalid_argument"],
 ])("the options %j are the caller's fault", (options, code) => {
   expect(() => createBridge(options)).toThrow(expect.objectContaining({ code }));

@@ -49,9 +49,15 @@ export class Conversation {
   readonly bridge;
   readonly #linters;
   readonly #findings = [];
+  readonly #mayBePlain;
+  #timers = [];
+  #now = 0;
 
-  constructor(options) {
-    this.bridge = createBridge(options);
+  /** With `timed`, the bridge gets timers, which `wait` runs. */
+  constructor({ timed = false, ...options }) {
+    const setTimer = (milliseconds, resume) => this.#timers.push({ at: this.#now + milliseconds, resume });
+    this.bridge = createBridge({ ...options, ...(timed && { setTimer }) });
+    this.#mayBePlain = options.invalid === "pass";
     this.#linters = { client: createLinter(options.client), server: createLinter(options.server) };
   }
 
@@ -65,6 +71,16 @@ export class Conversation {
     return this.#written(this.bridge.fromServer(message, options));
   }
 
+  /** Lets time pass, and gives the steps of the timers that were due, as one. */
+  wait(milliseconds) {
+    this.#now += milliseconds;
+    const due = this.#timers.filter(({ at }) => at <= this.#now);
+    this.#timers = this.#timers.filter(({ at }) => at > this.#now);
+    const steps = due.map(({ resume }) => resume());
+    const all = (key) => steps.flatMap((step) => step[key]);
+    return this.#written({ toClient: all("toClient"), toServer: all("toServer"), changes: all("changes") });
+  }
+
   close(reason?) {
     return this.#written(this.bridge.close(reason));
   }
@@ -76,7 +92,8 @@ export class Conversation {
   }
 
   #written(step) {
-    for (const message of [...step.toClient, ...step.toServer]) expect(isRecord(message)).toBe(true);
+    for (const message of [...step.toClient, ...step.toServer])
+      expect(this.#mayBePlain || isRecord(message)).toBe(true);
     for (const message of step.toClient) this.#lint("client", "server", message, true);
     for (const message of step.toServer) this.#lint("server", "client", message, true);
     return {
@@ -125,4 +142,13 @@ export function openDown({ offers = SERVER_CAPABILITIES, declares = CLIENT_CAPAB
     stateless("d", "server/discover", {}, { [key("clientCapabilities")]: declares }),
   ).toServer;
   return Object.assign(talk, { opening: talk.server(response(handshake.id, initialized(offers))) });
+}
+
+export function openSame(revision, options) {
+  const talk = new Conversation({ client: revision, server: revision, ...options });
+  if (revision === NEW) return talk;
+  talk.client(initialize("init"));
+  talk.server(response("init", initialized()));
+  talk.client(notification("initialized"));
+  return talk;
 }

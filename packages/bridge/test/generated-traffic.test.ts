@@ -8,15 +8,18 @@ import { json, valuesOf } from "./support.js";
 
 const seed = 20261227;
 const STEPS = Number(process.env.FUZZ_RUNS ?? 600);
-const spoil = (valid) => fc.oneof({ arbitrary: valid, weight: 60 }, json);
-const samples = new Map();
 
-/** A value of the definition, with odd keys from both revisions, and now and then a fault. */
-function sampleOf(definition, pick) {
-  if (!samples.has(definition))
-    samples.set(definition, fc.sample(valuesOf(definition, spoil), { seed, numRuns: STEPS / 30 }));
-  return oneOf(samples.get(definition), pick);
+/** Gives values of a definition, with odd keys from both revisions, and a fault in one part of every `weight`. */
+function sampler(weight) {
+  const spoil = (valid) => fc.oneof({ arbitrary: valid, weight }, json);
+  const samples = new Map();
+  return (definition, pick) => {
+    if (!samples.has(definition))
+      samples.set(definition, fc.sample(valuesOf(definition, spoil), { seed, numRuns: STEPS / 30 }));
+    return oneOf(samples.get(definition), pick);
+  };
 }
+const SAMPLERS = { refuse: sampler(60), pass: sampler(6) };
 
 const oneOf = (list, pick) => list[pick % list.length];
 
@@ -25,13 +28,20 @@ test.each([
   { client: older, server: newer, extensions: true },
   { client: newer, server: older, extensions: false },
   { client: newer, server: older, extensions: true },
+  { client: older, server: newer, extensions: false, invalid: "pass" },
+  { client: older, server: newer, extensions: true, invalid: "pass" },
+  { client: newer, server: older, extensions: false, invalid: "pass" },
+  { client: newer, server: older, extensions: true, invalid: "pass" },
+  { client: older, server: older, extensions: true, invalid: "pass" },
 ])(
-  "whatever a $client.revision client and its server send, each request gets one answer (extensions: $extensions)",
-  ({ extensions, ...schemas }) => {
+  "whatever a $client.revision client and its server send, each request gets one answer (extensions: $extensions, invalid: $invalid)",
+  ({ extensions, invalid = "refuse", ...schemas }) => {
+    const sampleOf = SAMPLERS[invalid];
     const bridge = createBridge({
       client: schemas.client.revision,
       server: schemas.server.revision,
       extensions,
+      invalid,
       repair: extensions,
     });
     const open = { client: new Set(), server: new Set() };

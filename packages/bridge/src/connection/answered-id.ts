@@ -1,15 +1,15 @@
-import type { MessageError } from "@mcp-schema/core";
+import type { MessageError, ParseOptions } from "@mcp-schema/core";
 import { isObject, outlineOf } from "@mcp-schema/core/internal";
 import { isText } from "../json.js";
 import type { Id } from "./message.js";
-import { peek, type ReadOptions } from "./read.js";
+import { peek } from "./read.js";
 
 /** The id of the request that an invalid message was meant to answer, which would otherwise wait for ever. */
 export function answeredId(
   input: unknown,
   error: MessageError,
   origin: Id | undefined,
-  options: ReadOptions,
+  options: ParseOptions,
 ): Id | undefined {
   const message = peek(input, options);
   const isCall = isObject(message) ? typeof message.method === "string" : error.answerable;

@@ -4,20 +4,20 @@ import { Connection } from "./connection.js";
 import { DownFlow } from "./down/flow.js";
 import { type Flow, Link } from "./link.js";
 import { SameRevisionFlow } from "./same-revision.js";
-import type { Bridge, BridgeOptions, Step } from "./types.js";
+import type { AnyBridgeOptions, Bridge, BridgeOptions, InvalidOption, Step } from "./types.js";
 import { UpFlow } from "./up/flow.js";
 
-/** Holds the conversation of one client and one server. It does no input or output, and has no timers. */
+/** Holds the conversation of one client and one server. It does no input or output, and has no timers of its own. */
 export function createBridge<
   Client extends Revision,
   Server extends Revision,
   Extensions extends ExtensionsOption = false,
->(options: BridgeOptions<Client, Server, Extensions>): Bridge<Client, Server, Extensions> {
-  const settings = { ...options };
-  const link = new Link(settings);
+  Invalid extends InvalidOption = "refuse",
+>(options: BridgeOptions<Client, Server, Extensions, Invalid>): Bridge<Client, Server, Extensions, Invalid> {
+  const link = new Link({ ...options } as unknown as AnyBridgeOptions);
   const { client, server, outbox } = link;
-  const connection = new Connection(link, flowOf(link), settings);
-  const step = () => outbox.take() as unknown as Step<Client, Server, Extensions>;
+  const connection = new Connection(link, flowOf(link));
+  const step = () => outbox.take() as unknown as Step<Client, Server, Extensions, Invalid>;
 
   return {
     fromClient(message) {
@@ -43,6 +43,6 @@ export function createBridge<
 }
 
 function flowOf(link: Link): Flow {
-  if (link.client.schema === link.server.schema) return new SameRevisionFlow(link);
+  if (link.toServer.isIdentity) return new SameRevisionFlow(link);
   return link.client.protocol.traits.handshake ? new UpFlow(link) : new DownFlow(link);
 }

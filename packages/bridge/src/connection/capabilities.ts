@@ -1,16 +1,16 @@
 import { copyJson, type MutableJsonObject, type Protocol } from "@mcp-schema/core";
-import { childPointer, valueAt } from "@mcp-schema/core/internal";
+import { childPointer, declaresCapability, neededCapability } from "@mcp-schema/core/internal";
 import { mayCross } from "../extensions.js";
 import { ANY_DEPTH, isObject } from "../json.js";
 import type { Link } from "./link.js";
-import type { Fields, Notification } from "./message.js";
+import type { Notification } from "./message.js";
 
 export type Capabilities = Readonly<Record<string, unknown>>;
 
 /** The capabilities that the other revision may be shown. `at` is where they lie in their message. */
 export function carriedCapabilities({ client, server, outbox }: Link, declared: unknown, at: string): Capabilities {
   const sides = [client.extensions, server.extensions];
-  const carried = copyJson(declared, ANY_DEPTH) as MutableJsonObject;
+  const carried = copyJson(isObject(declared) ? declared : {}, ANY_DEPTH) as MutableJsonObject;
   function hide(owner: unknown, key: string, pointer: string, reason: string): void {
     if (!isObject(owner) || !Object.hasOwn(owner, key)) return;
     delete owner[key];
@@ -31,7 +31,7 @@ export function carriedCapabilities({ client, server, outbox }: Link, declared: 
 
 /** Whether the capability behind a method is declared. */
 export function offers(protocol: Protocol, capabilities: unknown, method: string): boolean {
-  return Boolean(valueAt(capabilities, protocol.methods[method]?.capability ?? []));
+  return declaresCapability(capabilities, neededCapability(protocol, { method }));
 }
 
 /** The path of the capability that a server's question needs and `capabilities` lack. */
@@ -40,15 +40,6 @@ export function missingCapability(
   question: Notification,
   capabilities: unknown,
 ): readonly string[] | undefined {
-  const [feature = ""] = protocol.methods[question.method]?.capability ?? [];
-  const needed = [[feature], ...refinementsOf(feature, question.params, capabilities).map((key) => [feature, key])];
-  return needed.find((path) => !valueAt(capabilities, path));
-}
-
-function refinementsOf(feature: string, params: Fields | undefined, capabilities: unknown): string[] {
-  if (feature === "sampling") return params?.tools || params?.toolChoice ? ["tools"] : [];
-  if (feature !== "elicitation") return [];
-  if (params?.mode === "url") return ["url"];
-  // A client that names no mode takes forms.
-  return valueAt(capabilities, [feature, "url"]) ? ["form"] : [];
+  const path = neededCapability(protocol, question);
+  return [path.slice(0, 1), path].find((each) => !declaresCapability(capabilities, each));
 }

@@ -1,19 +1,26 @@
-import { type MessageError, quote } from "@mcp-schema/core";
+import { copyJson, type MessageError, quote } from "@mcp-schema/core";
+import { isEqual } from "@mcp-schema/core/internal";
+import { ANY_DEPTH, isText } from "../json.js";
 import { answeredId } from "./answered-id.js";
+import { embeddedResponses } from "./embedded-responses.js";
 import type { Flow, Link } from "./link.js";
 import { type Id, isCall, isRequest, type Notification, type Request, type Response } from "./message.js";
 import { Incoming, type Peer } from "./peer.js";
-import { type ReadOptions, readMessage } from "./read.js";
+import { peek, readMessage } from "./read.js";
+
+const OWN_LINE_MS = 1000;
+const MAX_ECHOES = 8;
 
 /** What holds for every pair of revisions: each request gets one answer, and each answer finds its request. */
 export class Connection {
   #flow: Flow | undefined;
   #closedBecause = "the connection is closed";
+  /** The latest ones, which a server's log may echo. */
+  #clientResponses: Response[] = [];
 
   constructor(
     private readonly link: Link,
     flow: Flow,
-    private readonly options: ReadOptions,
   ) {
     this.#flow = flow;
   }
@@ -25,7 +32,7 @@ export class Connection {
   }
 
   receive(peer: Peer, input: unknown, origin?: Id): void {
-    const { value: message, error } = readMessage(peer, input, this.options);
+    const { value: message, error } = readMessage(this.link, peer, input);
     if (error) this.#onFault(peer, error, input, origin);
     else if (!isCall(message)) this.#onResponse(peer, message, origin);
     else if (isRequest(message)) this.#onRequest(peer, message, origin);
@@ -37,6 +44,7 @@ export class Connection {
     if (reason === undefined) this.#flow.onClose?.();
     else this.#closedBecause = reason;
     this.#flow = undefined;
+    this.link.isClosed = true;
     for (const peer of [this.link.client, this.link.server]) {
       for (const id of peer.outgoing.keys()) peer.withdraw(id, this.#closedBecause);
       for (const incoming of peer.incoming.values()) {
@@ -47,10 +55,11 @@ export class Connection {
 
   #onRequest(peer: Peer, request: Request, origin: Id | undefined): void {
     const { internal, invalidParams, invalidRequest } = peer.protocol.errorCodes;
-    const { maxOpenCalls } = this.link;
+    const { maxOpenCalls, options, toServer } = this.link;
     const flow = this.#flow;
     const incoming = new Incoming(peer, request);
-    if (peer.side === "server" && !peer.protocol.traits.serverRequests) {
+    const passesAll = options.invalid === "pass" && toServer.isIdentity;
+    if (peer.side === "server" && !peer.protocol.traits.serverRequests && !passesAll) {
       peer.outbox.drop("loss", `a server of ${peer.protocol.revision} sends no requests`);
     } else if (!flow) {
       incoming.refuse(internal, this.#closedBecause);
@@ -81,6 +90,7 @@ export class Connection {
   }
 
   #onResponse(peer: Peer, response: Response, origin: Id | undefined): void {
+    if (peer === this.link.client) this.#clientResponses = [response, ...this.#clientResponses.slice(0, MAX_ECHOES)];
     // An HTTP server that refuses a request before reading it cannot know its id.
     if (this.#settle(peer, response.id ?? origin, response)) return;
     if (response.id !== undefined) {
@@ -93,18 +103,37 @@ export class Connection {
   }
 
   #onFault(peer: Peer, error: MessageError, input: unknown, origin: Id | undefined): void {
+    const isAmongText = peer.side === "server" && this.#awaitEmbedded(input);
     const reason = `the ${peer.side} sent an invalid message: ${error.message}`;
     const failure = peer.outbox.failure(peer.protocol.errorCodes.internal, reason);
     const response = peer.schema.JSONRPCErrorResponse.create({ error: failure as never }) as Response;
-    if (this.#settle(peer, answeredId(input, error, origin, this.options), response)) return;
+    if (isAmongText || this.#settle(peer, answeredId(input, error, origin, this.link.options), response)) return;
     // An answer to a server's stray output could be logged to the same stream, and so on without end.
     const mayAnswer = peer.side === "client" || (error.id !== undefined && peer.protocol.traits.serverRequests);
     const owed = mayAnswer ? peer.schema.toErrorResponse(error) : undefined;
     if (owed) peer.outbox.add(peer.side, owed, owed.id);
   }
 
+  /**
+   * Takes the answers that share a line with other text, and says whether there are any. The line may only be a log of
+   * traffic, so an answer on a line of its own gets time to come first, and an echo of the client's never counts.
+   */
+  #awaitEmbedded(input: unknown): boolean {
+    const { server, options } = this.link;
+    if (!options.setTimer || !isText(input) || peek(input, options) !== undefined) return false;
+    let isFound = false;
+    for (const response of embeddedResponses(input, options)) {
+      const outgoing = server.awaited(response.id as Id);
+      if (!outgoing || this.#clientResponses.some((each) => isEqual(copyJson(each, ANY_DEPTH), response))) continue;
+      isFound = this.link.later(OWN_LINE_MS, () => {
+        if (server.awaited(response.id as Id) === outgoing) this.receive(server, response);
+      });
+    }
+    return isFound;
+  }
+
   #settle(peer: Peer, id: Id | undefined, response: Response): boolean {
-    const outgoing = id === undefined ? undefined : peer.outgoing.get(id);
+    const outgoing = peer.awaited(id);
     if (!outgoing) return false;
     peer.outgoing.delete(outgoing.request.id);
     outgoing.onAnswer(response);

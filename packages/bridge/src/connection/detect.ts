@@ -1,7 +1,8 @@
-import { declaredVersion } from "@mcp-schema/core";
+import { createRequest, type Implementation } from "@mcp-schema/2026-07-28";
 import { isObject, valueAt } from "@mcp-schema/core/internal";
+import { chooseRevision } from "../choose-revision.js";
 import type { ImplementationLike, RecordOf } from "../convert/types.js";
-import { metaKeysOf, type Revision, SCHEMAS, type Schema } from "../revisions.js";
+import { type Revision, SCHEMAS, type Schema } from "../revisions.js";
 import { peek } from "./read.js";
 
 const WITH_HANDSHAKE = SCHEMAS.findLast(({ protocol }) => protocol.traits.handshake) as Schema;
@@ -14,18 +15,14 @@ const PROBE_ID = "mcp-schema-probe";
 export function detectClientRevision(message: unknown): Revision | undefined {
   const request = peek(message, {});
   if (!isObject(request) || typeof request.method !== "string" || request.id === undefined) return undefined;
-  const isStateless =
-    request.method !== "initialize" && (request.method === "server/discover" || declaredVersion(request) !== undefined);
-  return (isStateless ? WITH_DISCOVERY : WITH_HANDSHAKE).revision;
+  if (request.method === "initialize") return WITH_HANDSHAKE.revision;
+  // Whatever version it names, only that revision can refuse it with the supported ones.
+  return chooseRevision(request, { versions: () => WITH_DISCOVERY.revision });
 }
 
 /** The `server/discover` request to send a server before anything else. Give its answer to `detectServerRevision`. */
 export function serverProbe(clientInfo: ImplementationLike): RecordOf<Revision, "DiscoverRequest"> {
-  const { protocol, revision } = WITH_DISCOVERY;
-  const keys = metaKeysOf(protocol);
-  const _meta = { [keys.protocolVersion]: revision, [keys.clientCapabilities]: {}, [keys.clientInfo]: clientInfo };
-  const probe = { jsonrpc: "2.0", id: PROBE_ID, method: "server/discover", params: { _meta } };
-  return protocol.methods[probe.method]?.definition.fromValue(probe) as RecordOf<Revision, "DiscoverRequest">;
+  return createRequest("server/discover", {}, { id: PROBE_ID, clientInfo: clientInfo as Implementation });
 }
 
 /**

@@ -4,9 +4,9 @@ import { Crossing } from "./crossing.js";
 import type { Id, Notification, Response } from "./message.js";
 import { Outbox } from "./outbox.js";
 import { type Incoming, Peer } from "./peer.js";
-import type { BridgeOptions } from "./types.js";
+import type { AnyBridgeOptions } from "./types.js";
 
-/** What to do with the valid requests and notifications of a pair of revisions. `origin` is `relatedRequestId`. */
+/** What to do with the requests and notifications of a pair of revisions. `origin` is `relatedRequestId`. */
 export interface Flow {
   /** How many entries it holds. */
   readonly size: number;
@@ -21,6 +21,9 @@ export interface Flow {
   onClose?(): void;
 }
 
+/** The pause before a call is sent again with nothing new to say. The official client waits as long. */
+export const PACE_MS = 250;
+
 /** The two sides, and all that the parts of a flow share. */
 export class Link {
   readonly outbox = new Outbox();
@@ -30,21 +33,31 @@ export class Link {
   readonly toServer: Crossing;
   readonly maxOpenCalls: number;
   readonly maxRounds: number;
-  readonly #versions: BridgeOptions["versions"];
+  isClosed = false;
 
-  constructor(options: BridgeOptions) {
-    const { client, server, extensions = false, versions, maxOpenCalls = 10_000, maxRounds = 100 } = options;
+  constructor(readonly options: AnyBridgeOptions) {
+    const { client, server, extensions = client === server, versions, invalid = "refuse" } = options;
+    const { maxOpenCalls = 10_000, maxRounds = 100 } = options;
     if (!(maxOpenCalls >= 1 && maxRounds >= 0)) {
       throw invalidArgument("maxOpenCalls takes a number from 1, maxRounds a number from 0");
     }
     if (versions !== undefined && typeof versions !== "function") throw invalidArgument("versions takes a versionMap");
-    this.toClient = new Crossing({ from: server, to: client, extensions }, this.outbox);
-    this.toServer = new Crossing({ from: client, to: server, extensions }, this.outbox);
-    this.client = new Peer("client", this.toServer.conversion.from, this.outbox);
-    this.server = new Peer("server", this.toServer.conversion.to, this.outbox);
+    if (invalid !== "refuse" && invalid !== "pass") throw invalidArgument('invalid takes "refuse" or "pass"');
+    this.toClient = new Crossing({ from: server, to: client, extensions }, options, this.outbox);
+    this.toServer = new Crossing({ from: client, to: server, extensions }, options, this.outbox);
+    this.client = new Peer("client", this.toServer.from, this.outbox, invalid);
+    this.server = new Peer("server", this.toServer.to, this.outbox, invalid);
     this.maxOpenCalls = maxOpenCalls;
     this.maxRounds = maxRounds;
-    this.#versions = versions;
+  }
+
+  /** Does `work` in a later step, unless the bridge has closed by then. False if the caller gave no `setTimer`. */
+  later(milliseconds: number, work: () => void): boolean {
+    this.options.setTimer?.(milliseconds, () => {
+      if (!this.isClosed) work();
+      return this.outbox.take();
+    });
+    return this.options.setTimer !== undefined;
   }
 
   otherThan(peer: Peer): Peer {
@@ -54,7 +67,7 @@ export class Link {
   /** Whether the peer's revision may stand in for `version`. */
   standsIn({ schema }: Peer, version: string): boolean {
     try {
-      return version === schema.revision || this.#versions?.(version) === schema.revision;
+      return version === schema.revision || this.options.versions?.(version) === schema.revision;
     } catch (error) {
       if (error instanceof UnsupportedRevisionError) return false;
       throw error;

@@ -1,6 +1,5 @@
-import { valueAt } from "@mcp-schema/core/internal";
-import { ANY_DEPTH } from "../json.js";
-import type { Fields, Request } from "./message.js";
+import { isObject, valueAt } from "@mcp-schema/core/internal";
+import { type Fields, patched, type Request } from "./message.js";
 import type { Outbox } from "./outbox.js";
 
 interface ListedTool extends Fields {
@@ -9,21 +8,25 @@ interface ListedTool extends Fields {
 
 const MAX_NAMES = 10_000;
 
+function toolsIn({ tools }: Fields): readonly ListedTool[] {
+  return Array.isArray(tools) ? tools : [];
+}
+
 export function taskSupportOf(tool: ListedTool): unknown {
   return valueAt(tool, ["execution", "taskSupport"]);
 }
 
 /** A tool listing with no offer to run a tool as a task. */
 export function withoutTaskSupport(listing: Fields, outbox: Outbox): Fields {
-  const tools = listing.tools as readonly ListedTool[];
-  if (tools.every(({ execution }) => execution === undefined)) return listing;
+  const tools = toolsIn(listing);
+  if (tools.every((tool) => taskSupportOf(tool) === undefined)) return listing;
   const direct = tools.map((tool, index) => {
     const taskSupport = taskSupportOf(tool);
     if (taskSupport !== "optional" && taskSupport !== "required") return tool;
     outbox.drop("loss", "tasks cannot cross", `/result/tools/${index}/execution`);
-    return tool.with({ execution: undefined }, ANY_DEPTH);
+    return patched(tool, { execution: undefined });
   });
-  return listing.with({ tools: direct }, ANY_DEPTH);
+  return patched(listing, { tools: direct });
 }
 
 /** Remembers which of the listed tools pass a test. Past a limit it forgets those that were listed longest ago. */
@@ -33,7 +36,7 @@ export class ToolNames {
   constructor(private readonly isNoted: (tool: ListedTool) => boolean) {}
 
   note(listing: Fields): void {
-    for (const tool of listing.tools as readonly ListedTool[]) {
+    for (const tool of toolsIn(listing).filter(isObject)) {
       this.#names.delete(tool.name);
       if (this.isNoted(tool)) this.#names.add(tool.name);
     }

@@ -1,21 +1,18 @@
-// Decoded messages as the connection sees them: records of whichever revision their side speaks.
+// Messages as the connection sees them: records of their side's revision, or plain JSON where an invalid one is passed
+// on. Below `method` and `id`, such a message may hold anything.
 
-import { shallowCopy } from "@mcp-schema/core/internal";
+import { ValidationError } from "@mcp-schema/core";
+import { isObject, isRecord, shallowCopy, valueAt } from "@mcp-schema/core/internal";
 import { ANY_DEPTH } from "../json.js";
 
 export type Id = string | number;
 
-interface Changeable {
-  /** The default limit could refuse what the caller's limit let in. */
-  with(patch: object, limits: typeof ANY_DEPTH): this;
-}
-
-export interface Fields extends Changeable {
+export interface Fields {
   readonly _meta?: Readonly<Record<string, unknown>>;
   readonly [key: string]: unknown;
 }
 
-export interface Notification extends Changeable {
+export interface Notification {
   readonly method: string;
   readonly params?: Fields;
 }
@@ -47,6 +44,12 @@ export function isRequest(call: Request | Notification): call is Request {
   return "id" in call;
 }
 
+/** A string that the bridge acts on itself. Empty if an invalid message has something else there. */
+export function stringAt(owner: unknown, key: string): string {
+  const value = valueAt(owner, [key]);
+  return typeof value === "string" ? value : "";
+}
+
 export function progressTokenOf({ params }: Notification): Id | undefined {
   return params?._meta?.progressToken as Id | undefined;
 }
@@ -57,11 +60,22 @@ export function withProgressToken<T extends Notification>(request: T, progressTo
   return withParams(request, { _meta: Object.assign(shallowCopy(request.params?._meta ?? {}), { progressToken }) });
 }
 
-/** The message, which has params, with some of them replaced. */
+/** The message with some of its params replaced. */
 export function withParams<T extends Notification>(message: T, patch: object): T {
-  return message.with({ params: message.params?.with(patch, ANY_DEPTH) }, ANY_DEPTH);
+  return patched(message, { params: patched(message.params ?? {}, patch) });
 }
 
 export function withId(request: Request, id: Id): Request {
-  return request.with({ id }, ANY_DEPTH);
+  return patched(request, { id });
+}
+
+/** A copy with some fields replaced. A record stays one for as long as it is valid. */
+export function patched<T extends object>(value: T, patch: object): T {
+  try {
+    // The default limit could refuse what the caller's limit let in.
+    if (isRecord(value)) return value.with(patch, ANY_DEPTH) as T;
+  } catch (error) {
+    if (!(error instanceof ValidationError)) throw error;
+  }
+  return Object.assign(isObject(value) ? shallowCopy(value) : {}, patch) as T;
 }

@@ -1,10 +1,10 @@
 import { quote } from "@mcp-schema/core";
+import type { Conversion } from "../convert/conversion.js";
 import { sharedMethod } from "../convert/methods.js";
-import type { Crossing } from "./crossing.js";
 import type { Incoming } from "./peer.js";
 
 /** Refuses a request whose method the other revision lacks, and says whether it did. */
-export function refuseForeignMethod(incoming: Incoming, { conversion }: Crossing): boolean {
+export function refuseForeignMethod(incoming: Incoming, conversion: Conversion): boolean {
   const { method } = incoming.request;
   if (sharedMethod(conversion, method, "request")) return false;
   incoming.refuse(

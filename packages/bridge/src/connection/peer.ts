@@ -1,11 +1,12 @@
 import type { ExtensionsOption } from "@mcp-schema/core";
-import { McpSchemaError, type Protocol, type Side } from "@mcp-schema/core";
-import { isRecord } from "@mcp-schema/core/internal";
+import { copyJson, McpSchemaError, type Protocol, type Side } from "@mcp-schema/core";
+import { isRecord, shallowCopy } from "@mcp-schema/core/internal";
 import type { End } from "../convert/conversion.js";
 import { ANY_DEPTH } from "../json.js";
 import { metaKeysOf, type Schema } from "../revisions.js";
 import type { Answer, Id, Notification, Request, Response } from "./message.js";
 import type { Outbox } from "./outbox.js";
+import type { InvalidOption } from "./types.js";
 
 /** A client's call, which may span several requests on either side. */
 export interface Call {
@@ -34,6 +35,7 @@ export class Peer {
     readonly side: Side,
     { schema, extensions, protocol }: End,
     readonly outbox: Outbox,
+    private readonly invalid: InvalidOption,
   ) {
     this.schema = schema;
     this.extensions = extensions;
@@ -43,18 +45,14 @@ export class Peer {
 
   /** `message` is a record of the peer's revision, or plain data to make one of. It belongs to the request `related`. */
   send(message: object, related?: Incoming): void {
-    const record = isRecord(message)
-      ? message
-      : this.schema.decodeMessage(
-          { jsonrpc: "2.0", ...message },
-          {
-            from: this.side === "client" ? "server" : "client",
-            extensions: this.extensions,
-            ...ANY_DEPTH,
-            requestFor: () => related?.request,
-          },
-        );
-    this.outbox.add(this.side, record as object, related?.request.id);
+    const written = isRecord(message) ? message : this.#complete(message, related?.request);
+    this.outbox.add(this.side, written, related?.request.id);
+  }
+
+  /** The open request that a response with this id answers. The official SDKs take "1" for 1, and so does passing. */
+  awaited(id: Id | undefined): Outgoing | undefined {
+    const exact = this.outgoing.get(id as Id);
+    return exact ?? (this.invalid === "pass" && `${Number(id)}` === id ? this.outgoing.get(Number(id)) : undefined);
   }
 
   /** An id that no request to this peer has had. */
@@ -70,8 +68,7 @@ export class Peer {
 
   /** A request of the bridge's own, with a new id. */
   request(method: string, params: object): Request {
-    const request = { jsonrpc: "2.0", id: this.nextId(), method, params };
-    return this.schema.decodeMessage(request, { from: "client", ...ANY_DEPTH }) as unknown as Request;
+    return this.#complete({ id: this.nextId(), method, params }, undefined) as Request;
   }
 
   /** Cancels a request that the bridge sent, if it is still open. */
@@ -82,6 +79,20 @@ export class Peer {
     if (!mayBeCancelled(outgoing.request)) return;
     const related = this.side === "client" ? outgoing.call?.incoming : undefined;
     this.send({ method: "notifications/cancelled", params: { requestId: id, reason } }, related);
+  }
+
+  /** Makes a record, or plain JSON if the message holds a fault that is passed on. */
+  #complete(fields: object, answered: Request | undefined): object {
+    const message = "jsonrpc" in fields ? fields : { jsonrpc: "2.0", ...fields };
+    const decoded = this.schema.safeDecodeMessage(message, {
+      from: this.side === "client" ? "server" : "client",
+      extensions: this.extensions,
+      ...ANY_DEPTH,
+      requestFor: () => answered,
+    });
+    if (decoded.ok) return decoded.value;
+    if (this.invalid !== "pass") throw decoded.error;
+    return copyJson(message, ANY_DEPTH) as object;
   }
 }
 
@@ -106,7 +117,7 @@ export class Incoming {
 
   answer(answer: Answer): void {
     const { id } = this.request;
-    this.peer.send(isRecord(answer) ? answer : { ...answer, id }, this);
+    this.peer.send("id" in answer && answer.id === id ? answer : Object.assign(shallowCopy(answer), { id }), this);
     if (this.isOpen) this.peer.incoming.delete(id);
   }
 

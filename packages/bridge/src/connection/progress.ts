@@ -29,17 +29,17 @@ export class Progress {
 
   relay(notification: Notification): void {
     const { client, outbox, toClient } = this.link;
-    const { progressToken, progress } = notification.params as unknown as { progressToken: Id; progress: number };
+    const { progressToken, progress } = { ...notification.params } as { progressToken: Id; progress: number };
     const followed = this.#byToken.get(progressToken);
     const incoming = followed?.call.incoming;
     const clientToken = incoming && progressTokenOf(incoming.request);
     if (!followed || clientToken === undefined) {
       outbox.drop("unwanted", "no open request of the client asks for this progress");
-    } else if (progress <= followed.last) {
+    } else if (typeof progress === "number" && progress <= followed.last) {
       // A server that starts over on each retry counts from the beginning again.
       outbox.drop("unwanted", "the call has already reported as much progress");
     } else {
-      followed.last = progress;
+      if (typeof progress === "number") followed.last = progress;
       const converted = toClient.notification(withParams(notification, { progressToken: clientToken }));
       if (converted) client.send(converted, incoming);
     }

@@ -2,7 +2,7 @@ import type { Flow, Link } from "./link.js";
 import { type Id, type Notification, progressTokenOf, type Response } from "./message.js";
 import type { Incoming, Peer } from "./peer.js";
 
-/** Passes valid messages on as they are, ids included. */
+/** Passes messages on as they are, ids included. */
 export class SameRevisionFlow implements Flow {
   readonly #byProgressToken = new Map<unknown, Incoming>();
 
@@ -25,7 +25,7 @@ export class SameRevisionFlow implements Flow {
     };
     const onAnswer = (response: Response): void => {
       this.#release(incoming);
-      incoming.answer(response.id === undefined ? { ...response } : response);
+      incoming.answer(response);
     };
     receiver.ask(request, onAnswer, { incoming: client.incoming.get(origin as Id) });
   }

@@ -66,17 +66,27 @@ export class Conversion {
     return isRecord(input) ? input : readJson(input, this.options);
   }
 
+  /** Validates the input, or a part of it. A connection that passes invalid messages on skips this. */
+  validate(_value: unknown, decode: () => unknown): unknown {
+    return decode();
+  }
+
   /** Makes a `target` of the source revision's record. What `edit` leaves alone is shared, not copied. */
   apply<T>(validated: unknown, target: SomeDefinition, edit: (root: Editor) => void): Outcome<T> {
     if (this.isIdentity) return { value: validated as T, changes: [] };
     const draft = new Draft(validated as object);
     edit(new Editor(draft));
 
-    const { from, to } = this.options;
     const converted = target.safeFromValue(draft.root, this.options);
     if (converted.ok) return { value: converted.value as T, changes: draft.changes };
-    const cause = converted.error;
-    if (!(cause instanceof ValidationError)) throw cause;
+    if (!(converted.error instanceof ValidationError)) throw converted.error;
+    const { value, changes } = this.onInvalidTarget(draft.root, target, converted.error);
+    return { value: value as T, changes: [...draft.changes, ...changes] };
+  }
+
+  /** The converted value is not valid in the target revision. */
+  protected onInvalidTarget(_value: object, _target: SomeDefinition, cause: ValidationError): Outcome<unknown> {
+    const { from, to } = this.options;
     const message = `${cause.message}; only ${from} allows this`;
     throw new NotRepresentableError(to, cause.issues[0]?.pointer ?? "", message, { cause });
   }

@@ -69,7 +69,7 @@ export class Editor {
     const value = this.get(key);
     const member = new Editor(this.draft, this, key, this.isSilent);
     if (!Array.isArray(value)) return isObject(value) ? [member] : [];
-    return value.map((_, index) => new Editor(this.draft, member, index, this.isSilent));
+    return value.flatMap((item, index) => (isObject(item) ? new Editor(this.draft, member, index, this.isSilent) : []));
   }
 
   private own(): Container {

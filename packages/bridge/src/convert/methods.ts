@@ -57,13 +57,16 @@ export function findMethodOf(conversion: Conversion, message: unknown): SharedMe
 }
 
 /** The message as the source revision's record. */
-export function validateCall({ from, options }: Conversion, row: ProtocolMethod, message: unknown): unknown {
-  const { schema, extensions } = from;
-  if (!extensions || row.kind === "input") return row.definition.fromValue(message, options);
-  try {
-    // Only decoding applies an extension's own schemas.
-    return schema.decodeMessage(message, { from: row.from[0] ?? "client", extensions, maxDepth: options.maxDepth });
-  } catch (error) {
-    throw error instanceof MessageError ? error.cause : error;
-  }
+export function validateCall(conversion: Conversion, row: ProtocolMethod, message: unknown): unknown {
+  const { options } = conversion;
+  const { schema, extensions } = conversion.from;
+  return conversion.validate(message, () => {
+    if (!extensions || row.kind === "input") return row.definition.fromValue(message, options);
+    try {
+      // Only decoding applies an extension's own schemas.
+      return schema.decodeMessage(message, { from: row.from[0] ?? "client", extensions, maxDepth: options.maxDepth });
+    } catch (error) {
+      throw error instanceof MessageError ? error.cause : error;
+    }
+  });
 }

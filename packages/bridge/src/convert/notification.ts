@@ -30,7 +30,14 @@ export function convertNotification<
   | ConvertedNotification<MethodOf<Message>, From, To>
   | ExtensionValue<Extensions, MethodOf<Message>, To, "JSONRPCNotification">
 > {
-  const conversion = new Conversion(options);
+  return notificationThrough(new Conversion(options), notification, options);
+}
+
+export function notificationThrough<T>(
+  conversion: Conversion,
+  notification: unknown,
+  options: Pick<ConvertNotificationOptions, "subscriptionId">,
+): Outcome<T> {
   const value = conversion.read(notification);
   const { source, target } = findMethodOf(conversion, value);
   if (source.kind !== "notification") {

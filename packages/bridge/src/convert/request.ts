@@ -1,5 +1,5 @@
 import { ClientCapabilities, Implementation, LoggingLevel, RequestId } from "@mcp-schema/2026-07-28";
-import type { ExtensionsOption } from "@mcp-schema/core";
+import type { ExtensionsOption, SomeDefinition } from "@mcp-schema/core";
 import type { Outcome } from "../change.js";
 import { metaKeysOf, type Revision } from "../revisions.js";
 import { Conversion } from "./conversion.js";
@@ -29,7 +29,7 @@ export interface ConvertRequestOptions<
   readonly elicitationId?: string | undefined;
 }
 
-type Extras = Pick<ConvertRequestOptions, "client" | "id" | "elicitationId">;
+export type RequestExtras = Pick<ConvertRequestOptions, "client" | "id" | "elicitationId" | "subscriptionId">;
 
 /**
  * Converts a request or notification that both revisions have. Takes a record, a plain value, JSON text or bytes.
@@ -47,7 +47,10 @@ export function convertRequest<
   | ConvertedRequest<MethodOf<Message>, From, To>
   | ExtensionValue<Extensions, MethodOf<Message>, To, "JSONRPCRequest" | "JSONRPCNotification">
 > {
-  const conversion = new Conversion(options);
+  return requestThrough(new Conversion(options), request, options);
+}
+
+export function requestThrough<T>(conversion: Conversion, request: unknown, options: RequestExtras): Outcome<T> {
   const value = conversion.read(request);
   const { source, target } = findMethodOf(conversion, value);
   return conversion.apply(validateCall(conversion, source, value), target.definition, (root) => {
@@ -59,20 +62,25 @@ export function convertRequest<
   });
 }
 
-function editClientRequest(conversion: Conversion, request: Editor, { client }: Extras): void {
+function editClientRequest(conversion: Conversion, request: Editor, { client }: RequestExtras): void {
   const { revision } = conversion.to.protocol;
   if (conversion.gains("metaOnEveryRequest")) {
     const keys = metaKeysOf(conversion.to.protocol);
     const reason = `${revision} describes the client on every request`;
     const meta = request.ensureChild("params", reason).ensureChild("_meta", reason);
+    const set = (key: string, definition: SomeDefinition, value: unknown): void => {
+      if (value !== undefined)
+        meta.set(
+          key,
+          conversion.validate(value, () => definition.fromValue(value)),
+          reason,
+        );
+    };
     meta.set(keys.protocolVersion, revision, reason);
-    if (client?.capabilities !== undefined) {
-      meta.set(keys.clientCapabilities, ClientCapabilities.fromValue(client.capabilities), reason);
-    } else if (meta.get(keys.clientCapabilities) === undefined) {
-      meta.set(keys.clientCapabilities, {}, reason);
-    }
-    if (client?.info !== undefined) meta.set(keys.clientInfo, Implementation.fromValue(client.info), reason);
-    if (client?.logLevel !== undefined) meta.set(keys.logLevel, LoggingLevel.fromValue(client.logLevel), reason);
+    set(keys.clientCapabilities, ClientCapabilities, client?.capabilities);
+    if (meta.get(keys.clientCapabilities) === undefined) meta.set(keys.clientCapabilities, {}, reason);
+    set(keys.clientInfo, Implementation, client?.info);
+    set(keys.logLevel, LoggingLevel, client?.logLevel);
   }
   if (conversion.loses("metaOnEveryRequest")) {
     const reason = `${revision} says this in initialize and logging/setLevel`;
@@ -80,7 +88,7 @@ function editClientRequest(conversion: Conversion, request: Editor, { client }: 
   }
 }
 
-function editInputRequest(conversion: Conversion, request: Editor, { id, elicitationId }: Extras): void {
+function editInputRequest(conversion: Conversion, request: Editor, { id, elicitationId }: RequestExtras): void {
   const { revision } = conversion.to.protocol;
   if (conversion.gains("inputInResults")) {
     const reason = `${revision} embeds this request in an input_required result`;

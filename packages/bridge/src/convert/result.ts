@@ -27,7 +27,7 @@ export interface ConvertResultOptions<
   readonly tool?: { readonly name: string; readonly outputSchema?: object | undefined } | undefined;
 }
 
-type Extras = Pick<ConvertResultOptions, "cache" | "server" | "tool">;
+export type ResultExtras = Pick<ConvertResultOptions, "cache" | "server" | "tool">;
 
 const HINT_KEYS = ["ttlMs", "cacheScope"] as const;
 
@@ -45,7 +45,15 @@ export function convertResult<
   | ConvertedResult<Request, From, To>
   | ExtensionValue<Extensions, Request extends string ? Request : MethodOf<Request>, To, "Result">
 > {
-  const conversion = new Conversion(options);
+  return resultThrough(new Conversion(options), requestOrMethod, result, options);
+}
+
+export function resultThrough<T>(
+  conversion: Conversion,
+  requestOrMethod: RequestLike,
+  result: unknown,
+  options: ResultExtras,
+): Outcome<T> {
   const method = typeof requestOrMethod === "string" ? requestOrMethod : requestOrMethod?.method;
   const { source, target } = findMethod(conversion, method, "request", "");
   const value = conversion.read(result);
@@ -54,7 +62,10 @@ export function convertResult<
   refuseInterim(conversion, method, value, isInputResponse);
 
   const { schema, extensions } = conversion.from;
-  const validated = schema.decodeResult(requestOrMethod, value, { maxDepth: options.maxDepth, extensions });
+  const { maxDepth } = conversion.options;
+  const validated = conversion.validate(value, () =>
+    schema.decodeResult(requestOrMethod, value, { maxDepth, extensions }),
+  );
   return conversion.apply(validated, target.resultTypes.complete as SomeDefinition, (root) => {
     if (!isInputResponse) editCommonFields(conversion, root, !!(source.cacheable ?? target.cacheable), options);
     if (!conversion.loses("anyStructuredContent")) return;
@@ -76,7 +87,7 @@ function refuseInterim(conversion: Conversion, method: string, result: unknown, 
   }
 }
 
-function editCommonFields(conversion: Conversion, result: Editor, isCacheable: boolean, extras: Extras): void {
+function editCommonFields(conversion: Conversion, result: Editor, isCacheable: boolean, extras: ResultExtras): void {
   const { from, to } = conversion;
   const { revision } = to.protocol;
   if (conversion.gains("resultType"))
@@ -92,7 +103,8 @@ function editCommonFields(conversion: Conversion, result: Editor, isCacheable: b
 
   if (conversion.loses("handshake") && extras.server) {
     const reason = `${revision} names the server on every result`;
-    const info = Implementation.fromValue(extras.server.info);
+    const given = extras.server.info;
+    const info = conversion.validate(given, () => Implementation.fromValue(given));
     result.ensureChild("_meta", reason).set(metaKeysOf(to.protocol).serverInfo, info, reason);
   }
   if (conversion.gains("handshake")) {
@@ -101,7 +113,7 @@ function editCommonFields(conversion: Conversion, result: Editor, isCacheable: b
 }
 
 /** The caller's hint, or else a valid one that the result carries, or else the cautious one. */
-function hintFor(key: (typeof HINT_KEYS)[number], carried: unknown, { cache }: Extras): unknown {
+function hintFor(key: (typeof HINT_KEYS)[number], carried: unknown, { cache }: ResultExtras): unknown {
   const withHint = (hint: unknown): object => ({ resultType: "complete", ...CAUTIOUS_HINTS, [key]: hint });
   const given = cache?.[key] ?? undefined;
   if (given !== undefined) return CacheableResult.fromValue(withHint(given))[key];

@@ -22,6 +22,12 @@ export function defaultFor(
   }
 }
 
+/** Whether the field is a tool schema's `type`, which can only be "object": saying so is better than dropping the tool. */
+export function isSchemaType({ fields }: ObjectShape, field: string): boolean {
+  const shape = fields.get(field)?.shape;
+  return field === "type" && shape?.kind === "literal" && shape.values.includes("object");
+}
+
 /** The specification tells a client to read it as 0. */
 export function isNegativeTtl(shape: ObjectShape, field: string, value: unknown): boolean {
   return field === "ttlMs" && typeof value === "number" && value < 0 && hasCacheHints(shape);

@@ -2,7 +2,7 @@ import { type MutableJsonObject, type MutableJsonValue, quote, type Shape } from
 import { childPointer, meantMember } from "@mcp-schema/core/internal";
 import type { Change } from "../change.js";
 import { isObject } from "../json.js";
-import { defaultFor, isNegativeTtl } from "./defaults.js";
+import { defaultFor, isNegativeTtl, isSchemaType } from "./defaults.js";
 import { couldBe, fitsScalar } from "./fit.js";
 
 type ShapeOf<Kind> = Extract<Shape, { kind: Kind }>;
@@ -96,7 +96,8 @@ export class Plan {
       else if (!field.required) {
         this.edits.push({ ...edit, value: undefined, kind: "removed", reason: "null stands for an absent field" });
       } else {
-        const value = defaultFor(name, shape, key, object);
+        const value =
+          this.dropInvalidItems && isSchemaType(shape, key) ? "object" : defaultFor(name, shape, key, object);
         if (value === undefined) firstFault ??= below(key, fault);
         else this.edits.push({ ...edit, value, kind: isPresent ? "replaced" : "added", reason: `${key} is required` });
       }

@@ -1,7 +1,7 @@
 import { URLElicitationRequiredError } from "@mcp-schema/2025-11-25";
-import { childPointer } from "@mcp-schema/core/internal";
+import { childPointer, isObject } from "@mcp-schema/core/internal";
 import { mayBeRetried } from "../../convert/methods.js";
-import type { Link } from "../link.js";
+import { type Link, PACE_MS } from "../link.js";
 import { ToolNames, taskSupportOf, withoutTaskSupport } from "../listings.js";
 import { reaches } from "../log-level.js";
 import {
@@ -54,7 +54,7 @@ export class Calls {
     call.request = this.progress.follow(call, request);
     this.session.compareCapabilities(latest);
     this.#attach(call, incoming);
-    this.#send(call);
+    this.#advance(call, []);
   }
 
   isRetry(method: string, params: Fields | undefined): boolean {
@@ -69,11 +69,11 @@ export class Calls {
       incoming.refuse(client.protocol.errorCodes.invalidParams, "requestState is unknown, used, or for another call");
       return;
     }
-    const responses = (incoming.request.params?.inputResponses ?? {}) as Readonly<Record<string, unknown>>;
+    const responses = { ...(incoming.request.params?.inputResponses as Fields) };
     const replies = [...round.questions].map(([key, question]) => {
       const at = childPointer("/params/inputResponses", key);
       const response = responses[key];
-      return { question, at, result: response && toServer.result(question.request.method, response, {}, at) };
+      return { question, at, result: isObject(response) && toServer.result(question.request.method, response, {}, at) };
     });
     for (const key of Object.keys(responses).filter((each) => !round.questions.has(each))) {
       this.link.outbox.drop("unwanted", "this answers no question", childPointer("/params/inputResponses", key));
@@ -87,7 +87,7 @@ export class Calls {
         if (result) this.link.outbox.drop("unwanted", "the server no longer waits for this answer", at);
       } else if (!result) unanswered.push(question);
       else if (question.asker) question.asker.answer({ result });
-      else if ((result as Fields).action !== "accept") this.#giveUp(call, "the user declined what the call requires");
+      else if (result.action !== "accept") this.#giveUp(call, "the user declined what the call requires");
     }
     this.#advance(call, unanswered);
   }
@@ -145,11 +145,21 @@ export class Calls {
     this.session.requireLogLevel(this.#logLevelOf(call));
   }
 
+  /** After a round, the server gets a moment to act on what it was told: to check new roots, or to end a sign-in. */
+  #sendSoon(call: Call): void {
+    const { incoming } = call;
+    const sendIfOpen = (): void => {
+      if (incoming?.isOpen) this.#send(call);
+    };
+    if (call.rounds === 0 || !this.link.later(PACE_MS, sendIfOpen)) this.#send(call);
+  }
+
   #send(call: Call): void {
     const { server } = this.link;
     call.serverId = server.nextId();
     this.#running.set(call.serverId, call);
     server.ask(withId(call.request, call.serverId), (response) => this.#onAnswer(call, response), call);
+    this.#questions.limitWait();
   }
 
   #onAnswer(call: Call, response: Response): void {
@@ -200,7 +210,7 @@ export class Calls {
     } else {
       const questions = [...pending.filter(carries), ...this.#questions.takeFor(call)];
       if (questions.length > 0) this.#beginRound(call, incoming, questions);
-      else if (call.serverId === undefined) this.#send(call);
+      else if (call.serverId === undefined) this.#sendSoon(call);
     }
     for (const question of others) this.#place(question);
   }

@@ -1,7 +1,8 @@
+import { childPointer } from "@mcp-schema/core/internal";
 import { offers } from "../capabilities.js";
-import { type Filter, filterOf, listKeysOffered, RESOURCE_UPDATED } from "../change-kinds.js";
+import { type Filter, filterIn, filterOf, listKeysOffered, RESOURCE_UPDATED } from "../change-kinds.js";
 import type { Link } from "../link.js";
-import type { Notification } from "../message.js";
+import { type Notification, stringAt } from "../message.js";
 import type { Incoming } from "../peer.js";
 import { Resources, type Watcher } from "./resources.js";
 import type { Session } from "./session.js";
@@ -30,9 +31,9 @@ export class Listeners {
 
   /** Acknowledges what the server offers of the filter, once it has answered for each resource. */
   add(incoming: Incoming): void {
-    const { client, maxOpenCalls } = this.link;
+    const { client, maxOpenCalls, outbox } = this.link;
     const capabilities = this.session.serverCapabilities;
-    const filter = incoming.request.params?.notifications as Filter;
+    const filter = filterIn(incoming.request);
     const lists = filterOf(listKeysOffered(client.protocol, capabilities).filter((key) => filter[key]));
     const uris = offers(client.protocol, capabilities, RESOURCE_UPDATED)
       ? [...new Set(filter.resourceSubscriptions)]
@@ -41,6 +42,10 @@ export class Listeners {
       const reason = `too many subscribed resources: maxOpenCalls is ${maxOpenCalls}`;
       incoming.refuse(client.protocol.errorCodes.internal, reason);
       return;
+    }
+    for (const key of Object.keys(filter).filter((each) => filter[each] && !lists[each])) {
+      if (key === "resourceSubscriptions" && uris.length > 0) continue;
+      outbox.drop("loss", "the server does not offer this subscription", childPointer("/params/notifications", key));
     }
     const granted = new Set(uris);
     let unsettled = uris.length;
@@ -74,7 +79,7 @@ export class Listeners {
     const { filterKey = "" } = { ...client.protocol.methods[change.method] };
     const listeners =
       change.method === RESOURCE_UPDATED
-        ? [...this.#resources.watchersOf(change.params?.uri as string)].filter((each) => this.#acknowledged.has(each))
+        ? [...this.#resources.watchersOf(stringAt(change.params, "uri"))].filter((each) => this.#acknowledged.has(each))
         : [...this.#acknowledged].filter(({ lists }) => lists[filterKey]);
     if (listeners.length === 0) outbox.drop("unwanted", "no subscription of the client asks for this change");
     for (const { incoming } of listeners) {

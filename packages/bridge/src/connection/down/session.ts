@@ -6,7 +6,7 @@ import { type Capabilities, carriedCapabilities, offers } from "../capabilities.
 import { ANONYMOUS } from "../identity.js";
 import type { Link } from "../link.js";
 import { reaches } from "../log-level.js";
-import type { Answer, Request, Response } from "../message.js";
+import { type Answer, type Request, type Response, stringAt } from "../message.js";
 import type { Incoming } from "../peer.js";
 
 /** Makes the handshake for the client, in the terms of its first request, and keeps what the server said. */
@@ -39,12 +39,12 @@ export class Session {
 
   /** Without this, what a tool says of tasks does not count. */
   get runsToolsAsTasks(): boolean {
-    return this.#server?.capabilities.tasks?.requests?.tools?.call !== undefined;
+    return valueAt(this.#server, ["capabilities", "tasks", "requests", "tools", "call"]) !== undefined;
   }
 
   /** The option `server` of `convertResult`. */
   get identity(): { info: InitializeResult["serverInfo"] } | undefined {
-    return this.#server && { info: this.#server.serverInfo };
+    return this.#server && { info: this.#server.serverInfo ?? ANONYMOUS };
   }
 
   /** Runs `serve` once the handshake has succeeded. If it fails, so does the request. */
@@ -127,8 +127,9 @@ export class Session {
   /** Gives the answer that requests get if the result is of no use. */
   #accept(result: InitializeResult): Answer | undefined {
     const { client, server, outbox } = this.link;
-    if (!this.link.standsIn(server, result.protocolVersion)) {
-      const reason = `the server speaks ${quote(result.protocolVersion)}, which is not mapped to ${server.schema.revision}`;
+    const version = stringAt(result, "protocolVersion") || server.schema.revision;
+    if (!this.link.standsIn(server, version)) {
+      const reason = `the server speaks ${quote(version)}, which is not mapped to ${server.schema.revision}`;
       this.#mismatch = { error: outbox.failure(client.protocol.errorCodes.internal, reason) };
       return this.#mismatch;
     }

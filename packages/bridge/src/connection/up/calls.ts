@@ -3,7 +3,7 @@ import { childPointer } from "@mcp-schema/core/internal";
 import { mayBeRetried } from "../../convert/methods.js";
 import { needsWrapping } from "../../convert/output-schema.js";
 import { missingCapability } from "../capabilities.js";
-import type { Link } from "../link.js";
+import { type Link, PACE_MS } from "../link.js";
 import { ToolNames } from "../listings.js";
 import {
   type Fields,
@@ -11,6 +11,7 @@ import {
   type Notification,
   type Request,
   type Response,
+  stringAt,
   withId,
   withParams,
   withProgressToken,
@@ -74,7 +75,7 @@ export class Calls {
   }
 
   #beginRound(call: Call, { inputRequests, requestState }: Fields): void {
-    const asked = Object.entries((inputRequests ?? {}) as Record<string, Notification>);
+    const asked = Object.entries({ ...(inputRequests as Record<string, Notification>) });
     const obstacle = this.#obstacleTo(call, asked, requestState);
     if (obstacle !== undefined) {
       this.#fail(call, obstacle);
@@ -103,17 +104,24 @@ export class Calls {
       };
       this.link.client.ask(request, onAnswer, call);
     }
-    retryIfAnswered();
+    const retryIfOpen = (): void => {
+      if (call.incoming.isOpen) retryIfAnswered();
+    };
+    // A round with no question means that the server is busy.
+    if (questions.length === 0 && !this.link.later(PACE_MS, retryIfOpen)) retryIfAnswered();
   }
 
   #obstacleTo(call: Call, asked: readonly [string, Notification][], requestState: unknown): string | undefined {
-    const { client, maxOpenCalls, maxRounds } = this.link;
+    const { client, server, maxOpenCalls, maxRounds } = this.link;
     if (asked.length === 0 && !requestState) return "the server requires input, but asks for nothing";
     if (call.rounds >= maxRounds) return `the server asks for input too often: maxRounds is ${maxRounds}`;
     if (client.outgoing.size + asked.length > maxOpenCalls) {
       return `the server has too many open questions: maxOpenCalls is ${maxOpenCalls}`;
     }
-    for (const [, request] of asked) {
+    for (const [key, request] of asked) {
+      if (server.protocol.methods[stringAt(request, "method")]?.kind !== "input") {
+        return `the server's input request ${quote(key)} is of no known kind`;
+      }
       const missing = missingCapability(client.protocol, request, this.session.client.capabilities);
       if (missing) return `the server needs the capability ${quote(missing.join("."))}, which the client lacks`;
     }

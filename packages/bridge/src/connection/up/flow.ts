@@ -1,6 +1,6 @@
 import type { Flow, Link } from "../link.js";
 import { reaches } from "../log-level.js";
-import type { Id, Notification } from "../message.js";
+import { type Id, type Notification, stringAt } from "../message.js";
 import { refuseForeignMethod } from "../methods.js";
 import type { Incoming, Peer } from "../peer.js";
 import { Progress } from "../progress.js";
@@ -40,10 +40,10 @@ export class UpFlow implements Flow {
         this.#session.setLogLevel(incoming);
         break;
       case "resources/subscribe":
-        this.#streams.subscribe(params?.uri as string, incoming);
+        this.#streams.subscribe(stringAt(params, "uri"), incoming);
         break;
       case "resources/unsubscribe":
-        this.#streams.unsubscribe(params?.uri as string, incoming);
+        this.#streams.unsubscribe(stringAt(params, "uri"), incoming);
         break;
       default:
         if (refuseForeignMethod(incoming, this.link.toServer)) return;

@@ -1,4 +1,4 @@
-import type { InitializeRequest, SetLevelRequest } from "@mcp-schema/2025-11-25";
+import type { InitializeRequest, LoggingLevel } from "@mcp-schema/2025-11-25";
 import type { DiscoverResult } from "@mcp-schema/2026-07-28";
 import { quote } from "@mcp-schema/core";
 import type { ConvertRequestOptions } from "../../convert/request.js";
@@ -28,7 +28,7 @@ export class Session {
       incoming.refuse(invalidRequest, "a connection has one handshake");
       return;
     }
-    const { params } = incoming.request as unknown as InitializeRequest;
+    const params = { ...(incoming.request as unknown as InitializeRequest).params };
     const capabilities = carriedCapabilities(this.link, params.capabilities, "/params/capabilities");
     const agreed = this.link.standsIn(client, params.protocolVersion) ? params.protocolVersion : client.schema.revision;
     const discover = this.request("server/discover", {}, { capabilities, info: params.clientInfo });
@@ -49,7 +49,14 @@ export class Session {
   }
 
   setLogLevel(incoming: Incoming): void {
-    this.client = { ...this.client, logLevel: (incoming.request as unknown as SetLevelRequest).params.level };
+    const { logLevels, errorCodes } = this.link.client.protocol;
+    const level = incoming.request.params?.level as LoggingLevel;
+    if (!logLevels.includes(level)) {
+      // It would make every later request invalid.
+      incoming.refuse(errorCodes.invalidParams, `the log level must be one of ${logLevels.join(", ")}`);
+      return;
+    }
+    this.client = { ...this.client, logLevel: level };
     incoming.answer({ result: {} });
   }
 
@@ -68,8 +75,8 @@ export class Session {
   #accept(incoming: Incoming, protocolVersion: string, discovered: DiscoverResult): void {
     const { client, server } = this.link;
     const { supportedVersions, instructions } = discovered;
-    if (!supportedVersions?.includes(server.schema.revision)) {
-      const reason = `the server supports ${quote(String(supportedVersions))}, not ${server.schema.revision}`;
+    if (Array.isArray(supportedVersions) && !supportedVersions.includes(server.schema.revision)) {
+      const reason = `the server supports ${quote(supportedVersions.filter((each) => typeof each === "string").join())}, not ${server.schema.revision}`;
       incoming.refuse(client.protocol.errorCodes.internal, reason);
       return;
     }

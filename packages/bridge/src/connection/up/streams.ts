@@ -1,6 +1,6 @@
 import { quote } from "@mcp-schema/core";
 import { type Capabilities, offers } from "../capabilities.js";
-import { type Filter, filterOf, listKeysOffered, RESOURCE_UPDATED } from "../change-kinds.js";
+import { type Filter, filterIn, filterOf, listKeysOffered, RESOURCE_UPDATED } from "../change-kinds.js";
 import type { Link } from "../link.js";
 import type { Id, Notification, Response } from "../message.js";
 import type { Incoming } from "../peer.js";
@@ -14,7 +14,12 @@ interface Stream {
   readonly waiting: Set<Incoming>;
   listenId?: Id;
   isAcknowledged: boolean;
+  /** How often it has ended since the server last acknowledged it. */
+  failures: number;
 }
+
+const FIRST_RETRY_MS = 500;
+const MAX_RETRY_MS = 30_000;
 
 /**
  * Keeps one `subscriptions/listen` open for the list changes and one for each subscribed resource. A single stream
@@ -24,7 +29,7 @@ export class Streams {
   readonly #byUri = new Map<string | undefined, Stream>();
   readonly #byListenId = new Map<unknown, Stream>();
   /** Those that the server ended. Opening them again at once could go on without end. */
-  readonly #lapsed = new Set<Stream>();
+  readonly #ended = new Set<Stream>();
 
   constructor(
     private readonly link: Link,
@@ -32,7 +37,7 @@ export class Streams {
   ) {}
 
   get size(): number {
-    return this.#byUri.size + this.#byListenId.size + this.#lapsed.size;
+    return this.#byUri.size + this.#byListenId.size + this.#ended.size;
   }
 
   followLists(capabilities: Capabilities): void {
@@ -66,8 +71,8 @@ export class Streams {
 
   /** Opens again the streams that the server has ended. */
   reopen(): void {
-    for (const stream of this.#lapsed) this.#listen(stream);
-    this.#lapsed.clear();
+    for (const stream of this.#ended) this.#listen(stream);
+    this.#ended.clear();
   }
 
   acknowledge(notification: Notification): void {
@@ -76,7 +81,7 @@ export class Streams {
       this.link.outbox.drop("unwanted", "this acknowledges no open subscription");
       return;
     }
-    const granted = notification.params?.notifications as Filter;
+    const granted = filterIn(notification);
     if (stream.uri !== undefined && !granted.resourceSubscriptions?.includes(stream.uri)) {
       this.#abandon(stream, `the server does not report changes to ${quote(stream.uri)}`);
       return;
@@ -84,7 +89,9 @@ export class Streams {
     for (const key of Object.keys(stream.filter).filter((each) => !granted[each])) {
       this.link.outbox.drop("loss", `the server declined ${key}`, "/params/notifications");
     }
+    if (stream.failures > 0 && this.link.options.setTimer) this.#announceMissed(stream, granted);
     stream.isAcknowledged = true;
+    stream.failures = 0;
     for (const incoming of stream.waiting) incoming.answer({ result: {} });
     stream.waiting.clear();
   }
@@ -111,7 +118,7 @@ export class Streams {
   }
 
   #add(uri: string | undefined, filter: Filter): Stream {
-    const stream = { uri, filter, waiting: new Set<Incoming>(), isAcknowledged: false };
+    const stream = { uri, filter, waiting: new Set<Incoming>(), isAcknowledged: false, failures: 0 };
     this.#listen(stream);
     this.#byUri.set(uri, stream);
     return stream;
@@ -138,20 +145,36 @@ export class Streams {
 
   #onEnd(stream: Stream, response: Response | undefined): void {
     const { outbox, toClient } = this.link;
+    const { internal } = this.link.server.protocol.errorCodes;
     const cause = response?.error ? `: ${quote(response.error.message)}` : "";
     this.#byListenId.delete(stream.listenId);
-    if (stream.isAcknowledged) {
-      this.#lapsed.add(stream);
-      outbox.drop(
-        "loss",
-        `the server ended a subscription${cause}; changes are missed until the client's next call or ping`,
-      );
+    // The client does not know of the stream of list changes, so it cannot try again after a passing failure.
+    const mayRecover = stream.uri === undefined && (!response?.error || response.error.code === internal);
+    if (stream.isAcknowledged || mayRecover) {
+      const until = this.#reopenLater(stream) ? "it is open again" : "the client's next call or ping";
+      outbox.drop("loss", `the server ended a subscription${cause}; changes are missed until ${until}`);
     } else if (response?.error && stream.waiting.size > 0) {
       const answer = toClient.answer("subscriptions/listen", response);
       for (const incoming of stream.waiting) incoming.answer(answer);
       this.#remove(stream);
     } else {
       this.#abandon(stream, `the server refused a subscription${cause}`);
+    }
+  }
+
+  #reopenLater(stream: Stream): boolean {
+    const { listenId } = stream;
+    this.#ended.add(stream);
+    return this.link.later(Math.min(FIRST_RETRY_MS * 2 ** stream.failures++, MAX_RETRY_MS), () => {
+      if (stream.listenId === listenId && this.#ended.delete(stream)) this.#listen(stream);
+    });
+  }
+
+  /** Anything may have changed while the stream was down, so the client is told to look again. */
+  #announceMissed({ uri }: Stream, granted: Filter): void {
+    const { client, server } = this.link;
+    for (const [method, row] of Object.entries(server.protocol.methods)) {
+      if (row?.filterKey && granted[row.filterKey]) client.send({ method, params: uri === undefined ? uri : { uri } });
     }
   }
 
@@ -165,6 +188,6 @@ export class Streams {
     this.link.server.withdraw(stream.listenId, undefined);
     this.#byListenId.delete(stream.listenId);
     this.#byUri.delete(stream.uri);
-    this.#lapsed.delete(stream);
+    this.#ended.delete(stream);
   }
 }

@@ -1,0 +1,38 @@
+import type { MutableJsonObject, ParseOptions } from "@mcp-schema/core";
+import { isObject } from "../json.js";
+import { peek } from "./read.js";
+
+const OPENING = /\{\s*"(?:jsonrpc|id|result|error)"\s*:/g;
+/** Each try may read to the end of the line. */
+const MAX_TRIES = 16;
+
+/** The responses on a line that is not JSON, as when a server prints text with no newline before it answers. */
+export function embeddedResponses(input: string | Uint8Array, options: ParseOptions): MutableJsonObject[] {
+  const line = typeof input === "string" ? input : new TextDecoder().decode(input);
+  const responses: MutableJsonObject[] = [];
+  let tries = 0;
+  let position = 0;
+  for (const { index } of line.matchAll(OPENING)) {
+    if (index < position) continue;
+    if (++tries > MAX_TRIES) break;
+    const end = endOfObject(line, index);
+    const message = peek(line.slice(index, end), options);
+    if (!isObject(message)) continue;
+    position = end;
+    if (message.jsonrpc === "2.0" && message.method === undefined) responses.push(message);
+  }
+  return responses;
+}
+
+function endOfObject(line: string, start: number): number {
+  let depth = 0;
+  let isInString = false;
+  for (let index = start; index < line.length; index++) {
+    const character = line[index];
+    if (character === '"') isInString = !isInString;
+    else if (isInString) index += character === "\\" ? 1 : 0;
+    else if (character === "{") depth++;
+    else if (character === "}" && --depth === 0) return index + 1;
+  }
+  return line.length;
+}
