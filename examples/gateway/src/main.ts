@@ -20,7 +20,8 @@ const child = spawn(command, args, { stdio: ["pipe", "pipe", "inherit"] });
 function deliver({ toClient, toServer, changes }: Step): void {
   for (const message of toServer) child.stdin.write(`${stringify(message)}\n`);
   for (const message of toClient) process.stdout.write(`${stringify(message)}\n`);
-  for (const { cause, reason } of changes) if (cause === "loss") console.error(`gateway: ${JSON.stringify(reason)}`);
+  for (const { cause, reason } of changes)
+    if (cause === "loss") console.error(`gateway: ${reason.replace(/\p{Cc}/gu, " ")}`);
 }
 
 createInterface(child.stdout).on("line", (line) => deliver(bridge.fromServer(line)));
