@@ -3,12 +3,10 @@ import { type Protocol, quote } from "@mcp-schema/core";
 import { valueAt } from "@mcp-schema/core/internal";
 import type { Packet } from "../connection/connection.js";
 import type { AskOptions, Dialogue, Reply } from "../connection/dialogue.js";
-import { deniesAccess } from "../connection/http/reply.js";
+import { deniesAccess, isBusy } from "../connection/http/failure.js";
 import { agreedVersion } from "../connection/probe.js";
 import { UsageError } from "../errors.js";
 import { type CheckRule, linkOf, type PacketProblem } from "./rules.js";
-
-const TOO_MANY_REQUESTS = 429;
 
 /** Where a finding points. */
 export type Spot = Pick<PacketProblem, "packet" | "pointer">;
@@ -114,7 +112,7 @@ export class Visit {
 /** Whether a reply is about who asks, or how often, and not about what was asked. */
 export function turnsAway({ failure, response }: Reply): boolean {
   const status = (failure ?? response).status;
-  return deniesAccess(status) || status === TOO_MANY_REQUESTS;
+  return deniesAccess(status) || isBusy(status);
 }
 
 /** The answer's result or error code, or else the request. */

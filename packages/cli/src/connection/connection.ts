@@ -2,7 +2,7 @@ import { JsonError, parseJson } from "@mcp-schema/core";
 import { valueAt } from "@mcp-schema/core/internal";
 import type { Frame } from "./frames.js";
 
-/** A client's connection to one server. It hands on what was really sent, and mends nothing. */
+/** A client's connection to one server. It passes on what was really sent, and mends nothing. */
 export interface Connection {
   /** May be replaced at any time. */
   receiver: Receiver;
@@ -12,17 +12,26 @@ export interface Connection {
   close(): Promise<void>;
 }
 
+/** Over HTTP, a request that is not cancelled ends in exactly one of its response in `received`, and `failed`. */
 export interface Receiver {
-  /** It wants nothing more from the server, whose output then need not be parsed. */
+  /** True if it wants nothing more from the server, whose output then need not be parsed. */
   readonly isFull?: boolean;
   /** Sees each of the client's messages as it leaves. */
   sent(packet: Packet): void;
   /** Takes what the server sent. The stream that carried it is not read until the promise resolves. */
   received(packet: Packet): void | Promise<void>;
-  /** HTTP only: a message was not taken, or the reply to a request ended without its answer. */
+  /** HTTP only: a message was not accepted, or a request will get no answer. */
   failed(packet: Packet, failure: Failure): void;
-  /** The server's process or session has ended, and with it every open request. */
+  /** Stdio only: the server's process has ended, and with it every open request. */
   closed(failure: Failure): void;
+  /** HTTP only: a request that changes nothing has failed, and will be sent again. */
+  delayed?(packet: Packet, failure: Failure): void;
+  /** HTTP only: a message that the transport sent or dealt with by itself. It is to be recorded, not relayed. */
+  recovery?(packet: Packet): void;
+  /** HTTP only: the messages that follow belong to a new session. */
+  newSession?(): void;
+  /** Something that the user should know. It may quote the server, so hide secrets in it. */
+  note?(text: string): void;
 }
 
 export interface Packet extends Frame {
@@ -35,13 +44,20 @@ export interface Packet extends Frame {
 export interface Failure {
   /** A clause such as "the server exited with status 1". It may quote the server, so hide secrets in it. */
   readonly reason: string;
+  /** The HTTP status that came in place of an answer. */
   readonly status?: number | undefined;
+  /** The JSON-RPC error that came with the status, if it was not taken as the answer. */
+  readonly refusal?: Packet | undefined;
+  /** From `Retry-After`. */
+  readonly retryAfterMs?: number | undefined;
+  /** No connection to the server could be made, so it has seen nothing of the message. */
+  readonly isUnreachable?: boolean;
   /** Nothing went wrong but that time ran out. */
   readonly isLate?: boolean;
 }
 
 export function sentPacket(message: object, bytes: Buffer, headers?: Frame["headers"]): Packet {
-  const requestId = valueAt(message, ["method"]) === undefined ? undefined : valueAt(message, ["id"]);
+  const requestId = methodOf(message) === undefined ? undefined : valueAt(message, ["id"]);
   return { from: "client", bytes, headers, message, requestId };
 }
 
@@ -55,7 +71,16 @@ export function receivedPacket(frame: Frame, repliesTo?: unknown): Packet {
   return { ...frame, message, requestId: repliesTo ?? answeredId(message) };
 }
 
+export function methodOf(message: unknown): unknown {
+  return valueAt(message, ["method"]);
+}
+
 /** The id of the request that a message answers. */
 export function answeredId(message: unknown): unknown {
-  return valueAt(message, ["method"]) === undefined ? valueAt(message, ["id"]) : undefined;
+  return methodOf(message) === undefined ? valueAt(message, ["id"]) : undefined;
+}
+
+export function isRequest(message: unknown): boolean {
+  const id = valueAt(message, ["id"]);
+  return methodOf(message) !== undefined && (typeof id === "string" || Number.isSafeInteger(id));
 }

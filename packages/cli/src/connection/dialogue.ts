@@ -2,8 +2,18 @@ import { forVersion, type Revision } from "@mcp-schema/all";
 import type { Protocol } from "@mcp-schema/core";
 import { valueAt } from "@mcp-schema/core/internal";
 import manifest from "../../package.json" with { type: "json" };
-import { answeredId, type Connection, type Failure, type Packet, type Receiver } from "./connection.js";
+import {
+  answeredId,
+  type Connection,
+  type Failure,
+  isRequest,
+  methodOf,
+  type Packet,
+  type Receiver,
+} from "./connection.js";
+import { HandedOverConnection } from "./hand-over.js";
 import { HttpConnection } from "./http/connection.js";
+import { deniesAccess, isBusy } from "./http/failure.js";
 import { StdioConnection, type StdioSettings } from "./stdio.js";
 import type { Target } from "./target.js";
 import { waitAtMost } from "./wait.js";
@@ -13,18 +23,19 @@ const MAX_BYTES = 256 * 2 ** 20;
 const MAX_PACKETS = 50_000;
 /** Each line that is not JSON is a finding, and more of them say nothing new. */
 const MAX_KEPT_STRAYS = 1000;
+const MAX_LOG_BYTES = 16 * 2 ** 10;
 const CLOSED: Failure = { reason: "the connection was closed" };
 
 export interface DialogueSettings extends StdioSettings {
   /** How long to wait for each answer. */
   readonly timeoutMs: number;
-  /** Makes the ids strings that start so, for a connection on which another client will number its own. */
+  /** For a connection that will be handed over: starts each id, to keep it apart from those of the next client. */
   readonly idPrefix?: string;
 }
 
 export interface AskOptions {
   readonly timeoutMs?: number;
-  /** To name in place of the revision. */
+  /** The version to name in place of the revision. */
   readonly version?: string;
 }
 
@@ -39,7 +50,7 @@ export type Reply = { readonly request: Packet } & (
     }
 );
 
-/** The command as a client in its own right: it asks, waits for answers, and keeps all that passed. */
+/** The command as a client: it sends requests, waits for their answers, and keeps every message. */
 export class Dialogue implements Receiver {
   /** Why no more answers will come. */
   ending: Failure | undefined;
@@ -48,13 +59,25 @@ export class Dialogue implements Receiver {
   readonly #settings: DialogueSettings;
   readonly #connection: Connection;
   readonly #waiting = new Map<unknown, (outcome: Packet | Failure) => void>();
+  /** The last failure of each request that is being tried again. */
+  readonly #delays = new Map<unknown, Failure>();
   readonly #ids = new Set<unknown>();
+  readonly #answered = new Set<Packet>();
   readonly #packets: Packet[] = [];
   readonly #received = { bytes: 0, packets: 0, strays: 0 };
 
+  #log = Buffer.alloc(0);
+  /** The server's acceptance of a handshake that was made for the next client. */
+  #borrowedHandshake: Reply | undefined;
+
   private constructor(target: Target, settings: DialogueSettings) {
     this.#settings = settings;
-    this.#connection = "url" in target ? new HttpConnection(target, this) : new StdioConnection(target, this, settings);
+    const log = (bytes: Buffer): void => {
+      this.#log = Buffer.concat([this.#log, bytes]).subarray(-MAX_LOG_BYTES);
+      settings.log?.(bytes);
+    };
+    this.#connection =
+      "url" in target ? new HttpConnection(target, this) : new StdioConnection(target, this, { ...settings, log });
   }
 
   /** Throws a `UsageError` if the server's program cannot be started. */
@@ -73,6 +96,20 @@ export class Dialogue implements Receiver {
     return this.#received.packets > MAX_PACKETS || this.#received.bytes > MAX_BYTES;
   }
 
+  get isUnused(): boolean {
+    return this.#ids.size === 0 && this.#connection.receiver === this;
+  }
+
+  /** Whether a request has failed and is being tried again. */
+  get isDelayed(): boolean {
+    return this.#delays.size > 0;
+  }
+
+  /** The end of the server's standard error, in whole lines: half a line could hold a secret without its name. */
+  get log(): string {
+    return this.#log.toString("utf8", this.#log.length < MAX_LOG_BYTES ? 0 : this.#log.indexOf("\n") + 1);
+  }
+
   /** In wire order. */
   get packets(): readonly Packet[] {
     return this.#packets;
@@ -86,21 +123,26 @@ export class Dialogue implements Receiver {
     const answered = new Promise<Packet | Failure>((resolve) => this.#waiting.set(id, resolve));
     void this.#connection.send({ jsonrpc: "2.0", id, method, params: { ...params, ...meta } });
     const request = this.#packets.at(-1) as Packet;
-    const outcome = this.ending ?? (await waitAtMost(timeoutMs, answered));
+    const outcome = this.ending ?? (await waitAtMost(timeoutMs, answered)) ?? this.#delays.get(id);
     this.#waiting.delete(id);
+    this.#delays.delete(id);
     if (!outcome) return { request, failure: { reason: `no answer came within ${timeoutMs / 1000} s`, isLate: true } };
     if ("reason" in outcome) return { request, failure: outcome };
-    return {
-      request,
-      response: outcome,
-      result: valueAt(outcome.message, ["result"]),
-      error: valueAt(outcome.message, ["error"]),
-    };
+    const response = [outcome.message].flat().find((each) => answeredId(each) === id);
+    const [result, error] = [valueAt(response, ["result"]), valueAt(response, ["error"])];
+    if (!isBusy(outcome.status)) return { request, response: outcome, result, error };
+    return { request, failure: { status: outcome.status, reason: `the server replied with HTTP ${outcome.status}` } };
   }
 
   initialize(revision: Revision, options: AskOptions = {}): Promise<Reply> {
-    const params = { protocolVersion: options.version ?? revision, capabilities: {}, clientInfo: CLIENT_INFO };
-    return this.ask(revision, "initialize", params, options);
+    return this.ask(revision, "initialize", ownHandshake(options.version ?? revision).params, options);
+  }
+
+  /** Sends an `initialize` request as given. After `handOver`, the next client's handshake gets the same answer. */
+  async shakeHands(revision: Revision, request: object): Promise<Reply> {
+    const reply = await this.ask(revision, "initialize", valueAt(request, ["params"]) as object);
+    if (reply.result !== undefined) this.#borrowedHandshake = reply;
+    return reply;
   }
 
   async notify(method: string, params?: object): Promise<void> {
@@ -113,24 +155,16 @@ export class Dialogue implements Receiver {
     return this.#connection.close();
   }
 
-  /** Gives the connection to another client, which sees all that the server sent but this one's exchanges. */
+  /** Gives the connection to another client, which sees all that the server sent but the answers to this one. */
   handOver(receiver: Receiver): Connection {
     const isOwn = ({ requestId }: Packet): boolean => this.#ids.has(requestId);
-    this.#connection.receiver = {
-      sent: (packet) => receiver.sent(packet),
-      received: (packet) => (isOwn(packet) ? undefined : receiver.received(packet)),
-      failed: (packet, failure) => isOwn(packet) || receiver.failed(packet, failure),
-      closed: (failure) => receiver.closed(failure),
-    };
-    const early = this.#packets
-      .splice(0)
-      .filter((packet) => packet.from === "server" && !isOwn(packet) && !isRequest(packet.message));
-    // The receiver may need the connection that this returns.
-    queueMicrotask(() => {
-      for (const packet of early) void receiver.received(packet);
-      if (this.ending) receiver.closed(this.ending);
+    const early = this.#packets.splice(0).filter((packet) => packet.from === "server" && !this.#answered.has(packet));
+    return new HandedOverConnection(this.#connection, receiver, {
+      isOwn,
+      early,
+      handshake: this.#borrowedHandshake,
+      ending: this.ending,
     });
-    return this.#connection;
   }
 
   sent(packet: Packet): void {
@@ -147,12 +181,23 @@ export class Dialogue implements Receiver {
     }
     if (packet.message === undefined && ++received.strays > MAX_KEPT_STRAYS) return;
     this.#packets.push(packet);
-    this.#waiting.get(answeredId(packet.message))?.(packet);
-    if (this.answersRequests && isRequest(packet.message)) this.#answer(packet.message);
+    for (const id of [packet.message].flat().map(answeredId)) {
+      this.#waiting.get(id)?.(packet);
+      this.#waiting.delete(id);
+    }
+    // The next client may have what the server asks for, unless the server holds back an answer for it.
+    const isForNextClient = this.#settings.idPrefix !== undefined && this.#waiting.size === 0;
+    if (this.answersRequests && !isForNextClient && isRequest(packet.message)) this.#answer(packet);
   }
 
   failed(packet: Packet, failure: Failure): void {
+    const { refusal, status } = failure;
+    if (refusal && !deniesAccess(status) && !isBusy(status)) this.#packets.push(refusal);
     this.#waiting.get(packet.requestId)?.(failure);
+  }
+
+  delayed({ requestId }: Packet, failure: Failure): void {
+    if (this.#waiting.has(requestId)) this.#delays.set(requestId, failure);
   }
 
   closed(failure: Failure): void {
@@ -161,16 +206,17 @@ export class Dialogue implements Receiver {
   }
 
   /** This client declares no capability, so it owes a result to a ping alone. */
-  #answer(message: unknown): void {
-    const [id, method] = [valueAt(message, ["id"]), valueAt(message, ["method"])];
+  #answer(packet: Packet): void {
+    const [id, method] = [valueAt(packet.message, ["id"]), methodOf(packet.message)];
+    this.#answered.add(packet);
     const answer = method === "ping" ? { result: {} } : { error: { code: -32601, message: "Method not found" } };
     void this.#connection.send({ jsonrpc: "2.0", id, ...answer });
   }
 }
 
-function isRequest(message: unknown): boolean {
-  const id = valueAt(message, ["id"]);
-  return valueAt(message, ["method"]) !== undefined && (typeof id === "string" || Number.isSafeInteger(id));
+/** The `initialize` request of this command, without its id. */
+export function ownHandshake(protocolVersion: string): { readonly params: object } {
+  return { params: { protocolVersion, capabilities: {}, clientInfo: CLIENT_INFO } };
 }
 
 function metaOf({ traits, metaKeys }: Protocol, version: string): object | undefined {

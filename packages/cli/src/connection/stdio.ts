@@ -9,7 +9,7 @@ import { waitAtMost } from "./wait.js";
 
 export interface StdioSettings {
   /** Takes the server's standard error. */
-  readonly log: (bytes: Buffer) => void;
+  readonly log?: (bytes: Buffer) => void;
   /** How long the server gets to end after its input is closed, and again after SIGTERM. */
   readonly graceMs: number;
 }
@@ -31,7 +31,7 @@ export class StdioConnection implements Connection {
     this.#settings = settings;
     this.#server = new Subprocess(command, args);
     this.started = this.#server.started;
-    this.#log = new Pump(this.#server.stderr, async (chunk) => settings.log(chunk));
+    this.#log = new Pump(this.#server.stderr, async (chunk) => settings.log?.(chunk));
     this.#output = new Pump(this.#server.stdout, async (chunk) => {
       for (const frame of this.#splitter.push(chunk)) {
         if (this.receiver.isFull) return;
@@ -44,7 +44,7 @@ export class StdioConnection implements Connection {
   async send(message: object): Promise<void> {
     const line = Buffer.from(`${stringify(message)}\n`);
     this.receiver.sent(sentPacket(message, line.subarray(0, -1)));
-    // A server that no longer reads is told of when it ends.
+    // A server that no longer reads is reported when it ends.
     await write(this.#server.stdin, line).catch(() => {});
   }
 

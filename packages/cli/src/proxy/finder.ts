@@ -2,7 +2,7 @@ import { forVersion } from "@mcp-schema/all";
 import { detectServerRevision, type Revision } from "@mcp-schema/bridge";
 import { valueAt } from "@mcp-schema/core/internal";
 import { Dialogue, type DialogueSettings, type Reply } from "../connection/dialogue.js";
-import { HANDSHAKE_REVISION, PROBE_PATIENCE_MS, probe } from "../connection/probe.js";
+import { askInTurn, DISCOVERY_REVISION, HANDSHAKE_REVISION, PROBE_PATIENCE_MS } from "../connection/probe.js";
 import type { Target } from "../connection/target.js";
 import { waitAtMost } from "../connection/wait.js";
 import { UsageError } from "../errors.js";
@@ -34,7 +34,15 @@ export class Finder {
   /** Throws a `UsageError` if the server cannot be started or reached. */
   async find(): Promise<FoundServer> {
     const dialogue = await this.#open();
-    const { discovery, handshake } = await probe(dialogue, START_PATIENCE_MS);
+    const ask = (revision: Revision): Promise<Reply> =>
+      revision === DISCOVERY_REVISION ? dialogue.ask(revision, "server/discover") : dialogue.initialize(revision);
+    const { first: discovery, second: handshake } = await askInTurn(
+      dialogue,
+      START_PATIENCE_MS,
+      ask,
+      DISCOVERY_REVISION,
+      HANDSHAKE_REVISION,
+    );
     const revision = detectServerRevision(discovery?.response?.message);
     const versions = [valueAt(discovery?.result, ["supportedVersions"])].flat();
     if (!forVersion(revision).protocol.traits.handshake) {

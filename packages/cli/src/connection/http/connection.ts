@@ -1,232 +1,272 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { declaredVersion, stringify } from "@mcp-schema/core";
+import { randomUUID } from "node:crypto";
+import { protocol } from "@mcp-schema/2026-07-28";
+import { declaredVersion, quote, stringify } from "@mcp-schema/core";
 import { valueAt } from "@mcp-schema/core/internal";
-import { reasonOf } from "../../errors.js";
-import {
-  answeredId,
-  type Connection,
-  type Failure,
-  type Packet,
-  type Receiver,
-  receivedPacket,
-  sentPacket,
-} from "../connection.js";
+import { type Connection, type Failure, methodOf, type Packet, type Receiver, sentPacket } from "../connection.js";
 import type { Endpoint } from "../target.js";
-import { waitAtMost } from "../wait.js";
-import { Mirrors } from "./mirrors.js";
-import { deniesAccess, isEventStream, readBody, readEvents, refusalOf, type StreamPosition } from "./reply.js";
-import { type HttpReply, request } from "./request.js";
+import { sleep, waitAtMost } from "../wait.js";
+import { Exchange, type PostFailure } from "./exchange.js";
+import { MirroredHeaders } from "./mirrored-headers.js";
+import type { HeaderValues } from "./request.js";
+import { CANCELLED, Session, SessionSetup } from "./session.js";
+import { Slots } from "./slots.js";
 
 const POST_HEADERS = { Accept: "application/json, text/event-stream", "Content-Type": "application/json" };
-const DEFAULT_RETRY_MS = 1000;
-/** How long anything waits for a reply that should be immediate. */
-const PATIENCE_MS = 2000;
-/** A server may hold back the headers of a stream until its first event. */
-const LISTEN_PATIENCE_MS = 200;
-/** How often in a row the stream for a server's own messages may fail to open. */
-const MAX_LISTEN_FAILURES = 30;
-
-/** One POST, and whatever resumes its reply. */
-interface Exchange {
-  readonly packet: Packet;
-  readonly abort: AbortController;
-  isAnswered: boolean;
-  lingering?: NodeJS.Timeout;
-}
+/** Each POST needs a socket, and many systems allow a process 1,024 open files. */
+const MAX_OPEN_REQUESTS = 500;
+/** For notifications and responses. They have their own limit, since open requests may be waiting for them. */
+const MAX_OPEN_OTHERS = 100;
+/** How long later messages wait for the server to accept a notification. */
+const ACCEPT_PATIENCE_MS = 2000;
+/** How long the server gets to answer a request of the transport's own. */
+const OWN_REQUEST_MS = 60_000;
+const MAX_LIST_PAGES = 1000;
+/** The methods that do no harm if the server gets them twice. A tool call is not one. */
+const REPEATABLE =
+  /^(initialize|ping|server\/discover|.+\/list|subscriptions\/listen|resources\/(un)?subscribe|logging\/setLevel|notifications\/initialized)$/;
+const RETRIED_STATUSES = [429, 502, 503, 504];
+const RETRY_DELAYS_MS = [250, 500, 1000, 2000];
+const MAX_RETRY_AFTER_MS = 60_000;
 
 /**
- * Streamable HTTP in both of its shapes. A request with a version in `_meta` stands alone and is mirrored in headers;
- * `initialize` opens a session, with a stream for the server's own messages.
+ * Streamable HTTP in both of its forms. A request with a version in `_meta` stands alone and is mirrored in headers;
+ * `initialize` opens a session. A tool call is posted again only after a refusal which shows that it has not run.
  */
 export class HttpConnection implements Connection {
-  receiver: Receiver;
-  readonly #endpoint: Endpoint;
-  readonly #mirrors = new Mirrors();
+  readonly #mirrored = new MirroredHeaders();
+  readonly #setup = new SessionSetup();
+  readonly #slots = { requests: new Slots(MAX_OPEN_REQUESTS), others: new Slots(MAX_OPEN_OTHERS) };
   readonly #exchanges = new Set<Exchange>();
   readonly #requests = new Map<unknown, Exchange>();
-  readonly #listening = new AbortController();
-  /** The headers that a successful handshake has settled. */
-  #session: Record<string, string> | undefined;
-  /** Each message has a POST of its own, so one could overtake the end of the handshake. */
-  #ready: Promise<unknown> = Promise.resolve();
+  #session: Session | undefined;
+  /** The messages that wait for the answer to `initialize`, which has the session's headers. */
+  #held: (() => void)[] | undefined;
+  /** Each message has a POST of its own, so a request could overtake `notifications/initialized`. */
+  #initialized: Promise<unknown> | undefined;
+  #renewal: Promise<Failure | undefined> | undefined;
+  #listing: Promise<void> | undefined;
   #isClosed = false;
 
-  constructor(endpoint: Endpoint, receiver: Receiver) {
-    this.#endpoint = endpoint;
-    this.receiver = receiver;
-  }
+  constructor(
+    private readonly endpoint: Endpoint,
+    public receiver: Receiver,
+  ) {}
 
   async send(message: object): Promise<void> {
-    const method = valueAt(message, ["method"]);
-    const body = Buffer.from(stringify(message));
-    if (method === "notifications/cancelled") {
-      const cancelled = this.#requests.get(valueAt(message, ["params", "requestId"]));
-      cancelled?.abort.abort();
-      // With no session, closing the stream is the whole cancellation. The message is its only trace in a transcript.
-      if (!this.#session) return this.receiver.sent(sentPacket(message, body));
+    const method = methodOf(message);
+    const held = this.#held;
+    if (held && method !== undefined && declaredVersion(message) === undefined) {
+      return new Promise((resolve) => held.push(() => resolve(this.send(message))));
     }
-    const packet = sentPacket(message, body, { ...POST_HEADERS, ...this.#headersFor(message) });
+    const bytes = Buffer.from(stringify(message));
+    if (method === CANCELLED) {
+      this.#requests.get(valueAt(message, ["params", "requestId"]))?.abort.abort();
+      // With no session, closing the stream is the whole cancellation. The message is its only trace in a transcript.
+      if (!this.#session) return this.receiver.sent(sentPacket(message, bytes));
+    }
+    const packet = sentPacket(message, bytes, this.#headersFor(message, this.#sessionFor(message)));
+    this.#session?.trackQuestions(packet);
     this.receiver.sent(packet);
     if (this.#isClosed) return;
-    const done = this.#exchange(packet);
-    if (method === "notifications/initialized") this.#ready = this.#listenAfter(done);
-    if (packet.requestId === undefined) await waitAtMost(PATIENCE_MS, done);
+    const done = method === "initialize" ? this.#shakeHands(packet) : this.#run(packet);
+    if (packet.requestId !== undefined) return;
+    const accepted = waitAtMost(ACCEPT_PATIENCE_MS, done);
+    if (method === "notifications/initialized") this.#initialized = accepted.then(() => this.#listen(this.#session));
+    await accepted;
   }
 
   async close(): Promise<void> {
-    const hasSession = !this.#isClosed && this.#session?.["MCP-Session-Id"] !== undefined;
-    this.#abortAll();
-    if (!hasSession) return;
-    const options = {
-      method: "DELETE",
-      headers: this.#session ?? {},
-      signal: AbortSignal.timeout(PATIENCE_MS),
-    } as const;
-    // A server may refuse, and then ends the session in its own time.
-    await request(this.#endpoint, options).then(
-      ({ stream }) => stream.destroy(),
-      () => {},
-    );
-  }
-
-  #headersFor(message: object): Record<string, string> | undefined {
-    if (valueAt(message, ["method"]) === "initialize") return undefined;
-    return this.#session ?? (declaredVersion(message) === undefined ? undefined : this.#mirrors.headersFor(message));
-  }
-
-  async #exchange(packet: Packet): Promise<void> {
-    const exchange: Exchange = { packet, abort: new AbortController(), isAnswered: false };
-    this.#exchanges.add(exchange);
-    if (packet.requestId !== undefined) this.#requests.set(packet.requestId, exchange);
-    await this.#ready;
-    const failure = await this.#post(exchange).catch((error) => this.#failureOf(error));
-    clearTimeout(exchange.lingering);
-    this.#exchanges.delete(exchange);
-    if (this.#requests.get(packet.requestId) === exchange) this.#requests.delete(packet.requestId);
-    if (!failure || exchange.isAnswered || exchange.abort.signal.aborted) return;
-    if (failure.status !== 404 || packet.headers?.["MCP-Session-Id"] === undefined) {
-      this.receiver.failed(packet, failure);
-    } else {
-      this.#abortAll();
-      this.receiver.closed({ status: 404, reason: "the server has ended the session (HTTP 404)" });
-    }
-  }
-
-  /** Gives what to say if no answer has come by the end. */
-  async #post(exchange: Exchange): Promise<Failure | undefined> {
-    const { packet, abort } = exchange;
-    const { bytes: body, headers = {}, requestId } = packet;
-    const reply = await request(this.#endpoint, { method: "POST", headers, body, signal: abort.signal });
-    if (requestId === undefined) packet.replyStatus = reply.status;
-    if (requestId !== undefined && isEventStream(reply) && !deniesAccess(reply.status)) {
-      return this.#follow(reply, exchange);
-    }
-    const frame = await readBody(reply);
-    if (requestId === undefined && reply.status < 400) return undefined;
-    const received = receivedPacket(frame, requestId);
-    // The body of a refusal is often a gateway's or a web framework's, and no message at all.
-    const isMessage = reply.status < 300 ? received.message !== undefined : valueAt(received.message, ["jsonrpc"]);
-    if (isMessage && !deniesAccess(reply.status)) await this.#deliver(received, exchange);
-    if (exchange.isAnswered) return undefined;
-    const said = valueAt(received.message, ["error", "message"]);
-    return refusalOf(reply, typeof said === "string" ? said : frame.bytes.toString());
-  }
-
-  /** Reads the events that answer a request. In a session, a stream that breaks off is resumed where it has ids. */
-  async #follow(first: HttpReply, exchange: Exchange): Promise<Failure | undefined> {
-    const position: StreamPosition = { retryMs: DEFAULT_RETRY_MS };
-    const { signal } = exchange.abort;
-    const isHandshake = valueAt(exchange.packet.message, ["method"]) === "initialize";
-    const session = isHandshake ? sessionIdOf(first.stream.headers) : this.#session;
-    for (let reply = first; isEventStream(reply); reply = await this.#get({ ...session }, position, signal)) {
-      let cause = "";
-      try {
-        for await (const frame of readEvents(reply, position)) {
-          await this.#deliver(receivedPacket(frame, exchange.packet.requestId), exchange);
-        }
-      } catch (error) {
-        cause = `: ${reasonOf(error)}`;
-      }
-      if (exchange.isAnswered) return undefined;
-      if (!session || !position.lastEventId) return { reason: `the event stream ended with no answer${cause}` };
-      await sleep(position.retryMs, undefined, { signal });
-    }
-    return { reason: "the event stream ended with no answer, and the server does not resume it" };
-  }
-
-  async #deliver(packet: Packet, exchange: Exchange): Promise<void> {
-    const { requestId, message: asked } = exchange.packet;
-    if (requestId !== undefined && answeredId(packet.message) === requestId && !exchange.isAnswered) {
-      exchange.isAnswered = true;
-      // A server should end the stream here. One that does not must not cost a socket for each call.
-      exchange.lingering = setTimeout(() => exchange.abort.abort(), PATIENCE_MS);
-      this.#learn(valueAt(asked, ["method"]), packet);
-    }
-    await this.receiver.received(packet);
-  }
-
-  #learn(method: unknown, { message, headers }: Packet): void {
-    const result = valueAt(message, ["result"]);
-    if (method === "tools/list" && !this.#session) this.#mirrors.learn(result);
-    if (method !== "initialize" || result === undefined) return;
-    const version = valueAt(result, ["protocolVersion"]);
-    this.#session = {
-      ...(typeof version === "string" && { "MCP-Protocol-Version": version }),
-      ...sessionIdOf(headers),
-    };
-  }
-
-  /** Resolves once the server's own messages have a way to come, or that is taking too long. */
-  async #listenAfter(handshake: Promise<void>): Promise<void> {
-    await waitAtMost(PATIENCE_MS, handshake);
-    await waitAtMost(LISTEN_PATIENCE_MS, new Promise<void>((opened) => void this.#listen(opened).finally(opened)));
-  }
-
-  async #listen(opened: () => void): Promise<void> {
-    const position: StreamPosition = { retryMs: DEFAULT_RETRY_MS };
-    const { signal } = this.#listening;
-    for (let failures = 0; failures < MAX_LISTEN_FAILURES && !signal.aborted; failures++) {
-      try {
-        const reply = await this.#get({ ...this.#session }, position, signal);
-        opened();
-        if (isEventStream(reply)) {
-          failures = 0;
-          for await (const frame of readEvents(reply, position)) await this.receiver.received(receivedPacket(frame));
-        } else if (reply.status < 500) {
-          return;
-        }
-      } catch {
-        // Proxies cut quiet streams, and servers restart.
-      }
-      await sleep(position.retryMs, undefined, { signal }).catch(() => {});
-    }
-  }
-
-  async #get(
-    session: Record<string, string>,
-    { lastEventId }: StreamPosition,
-    signal: AbortSignal,
-  ): Promise<HttpReply> {
-    const headers = { Accept: "text/event-stream", ...session, ...(lastEventId && { "Last-Event-ID": lastEventId }) };
-    const reply = await request(this.#endpoint, { method: "GET", headers, signal });
-    if (!isEventStream(reply)) reply.stream.destroy();
-    return reply;
-  }
-
-  #failureOf(error: unknown): Failure {
-    // Node tries each address of a name, and gathers the errors.
-    const cause = error instanceof AggregateError ? error.errors[0] : error;
-    return { reason: `the request to ${this.#endpoint.url.origin} failed: ${reasonOf(cause)}` };
-  }
-
-  #abortAll(): void {
+    if (this.#isClosed) return;
     this.#isClosed = true;
-    this.#listening.abort();
     for (const { abort } of this.#exchanges) abort.abort();
+    await this.#session?.delete();
   }
-}
 
-function sessionIdOf(headers: unknown): Record<string, string> {
-  const id = valueAt(headers, ["mcp-session-id"]);
-  return typeof id === "string" ? { "MCP-Session-Id": id } : {};
+  /** A request that stands alone does not join a session that is still being opened. */
+  #sessionFor(message: unknown): Session | undefined {
+    return this.#held && declaredVersion(message) !== undefined ? undefined : this.#session;
+  }
+
+  #headersFor(message: unknown, session: Session | undefined): HeaderValues {
+    if (methodOf(message) === "initialize") return POST_HEADERS;
+    if (session) return { ...POST_HEADERS, ...session.headers };
+    return { ...POST_HEADERS, ...(declaredVersion(message) !== undefined && this.#mirrored.for(message as object)) };
+  }
+
+  async #shakeHands(packet: Packet): Promise<void> {
+    const [earlier, session, held] = [this.#session, new Session(this.endpoint), [] as (() => void)[]];
+    // A server may send a request before it answers, and the response to that needs the session's id.
+    this.#session = session;
+    this.#held = held;
+    const settle = (answer?: unknown): void => {
+      if (this.#held !== held) return;
+      this.#held = undefined;
+      session.learnVersion(answer);
+      if (valueAt(answer, ["result"]) === undefined) this.#session = earlier;
+      else void earlier?.delete();
+      for (const send of held) send();
+    };
+    await this.#run(packet, settle);
+    settle();
+  }
+
+  /** Takes a message of the client to its one outcome. */
+  async #run(packet: Packet, onOutcome?: (answer?: unknown) => void): Promise<void> {
+    const { message, requestId } = packet;
+    const exchange: Exchange = new Exchange(this.endpoint, packet, (received) => {
+      const isAnswer = received === exchange.answer;
+      if (isAnswer) this.#learn(message, valueAt(received.message, ["result"]));
+      const taken = this.#receive(received);
+      if (isAnswer) onOutcome?.(received.message);
+      return taken;
+    });
+    const slots = requestId === undefined ? this.#slots.others : this.#slots.requests;
+    this.#exchanges.add(exchange);
+    if (requestId !== undefined) this.#requests.set(requestId, exchange);
+    if (methodOf(message) !== undefined) await this.#initialized;
+    await slots.take();
+    const failure = await this.#postAndRecover(exchange);
+    slots.release();
+    this.#exchanges.delete(exchange);
+    if (this.#requests.get(requestId) === exchange) this.#requests.delete(requestId);
+    if (!failure || exchange.abort.signal.aborted) return;
+    onOutcome?.();
+    if (failure.refusal) this.receiver.recovery?.(failure.refusal);
+    this.receiver.failed(packet, failure);
+    // In a session, a lost stream cancels nothing, and the tool must not go on after its call has failed.
+    if (failure.cause === "stream-lost" && this.#session) {
+      void this.#sendOwn(CANCELLED, { requestId }, this.#session);
+    }
+  }
+
+  async #postAndRecover(exchange: Exchange): Promise<PostFailure | undefined> {
+    const { packet, recoverable } = exchange;
+    const method = methodOf(packet.message);
+    if (packet.requestId !== undefined) recoverable.add("session-gone");
+    if (method === "tools/call" && !this.#session) recoverable.add("header-mismatch");
+    for (let isFirst = true; ; isFirst = false) {
+      if (method !== undefined) await this.#renewal;
+      const session = this.#sessionFor(packet.message);
+      const headers = this.#headersFor(packet.message, session);
+      if (exchange.abort.signal.aborted) return undefined;
+      if (!isFirst) this.receiver.recovery?.({ ...packet, headers });
+      const failure = await this.#postPatiently(exchange, headers, session);
+      if (!failure?.cause || !recoverable.delete(failure.cause)) return failure;
+      if (failure.refusal) this.receiver.recovery?.(failure.refusal);
+      if (failure.cause === "header-mismatch") await this.#listTools(packet.message);
+      else {
+        const renewalFailure = await this.#renew(session);
+        if (renewalFailure) return renewalFailure;
+      }
+    }
+  }
+
+  /** Repeats a harmless message a few times while the server is busy, or drops the connection. */
+  async #postPatiently(exchange: Exchange, headers: HeaderValues, session?: Session): Promise<PostFailure | undefined> {
+    const { packet, recoverable, abort } = exchange;
+    if (!REPEATABLE.test(`${methodOf(packet.message)}`)) return exchange.post(headers, session);
+    for (const status of RETRIED_STATUSES) recoverable.add(status);
+    for (let attempt = 0; ; attempt++) {
+      const failure = await exchange.post(headers, session);
+      const { status = 0, cause, isUnreachable, retryAfterMs = 0 } = failure ?? {};
+      const isPassing = RETRIED_STATUSES.includes(status) || (cause === "no-reply" && !isUnreachable);
+      const delayMs = RETRY_DELAYS_MS[attempt];
+      if (!failure || !isPassing || delayMs === undefined || retryAfterMs > MAX_RETRY_AFTER_MS) return failure;
+      this.receiver.delayed?.(packet, failure);
+      await sleep(Math.max(delayMs, retryAfterMs), abort.signal).catch(() => {});
+    }
+  }
+
+  #receive(packet: Packet): void | Promise<void> {
+    this.#session?.trackQuestions(packet);
+    return this.receiver.received(packet);
+  }
+
+  #learn(request: unknown, result: unknown): void {
+    if (result === undefined) return;
+    if (this.#session) this.#setup.learn(request);
+    else if (methodOf(request) === "tools/list") this.#mirrored.learn(result);
+  }
+
+  async #listen(session: Session | undefined): Promise<void> {
+    await session?.listen({
+      received: (packet) => {
+        const exchange = this.#requests.get(packet.requestId);
+        return exchange ? exchange.deliver(packet) : this.#receive(packet);
+      },
+      note: (text) => this.receiver.note?.(text),
+      expired: () => this.#renew(session),
+    });
+  }
+
+  /** Replaces an expired session, once for all who find it so. If that fails, the next request tries again. */
+  async #renew(expired: Session | undefined): Promise<Failure | undefined> {
+    if (this.#session === expired) this.#renewal ??= this.#openSession().finally(() => (this.#renewal = undefined));
+    return this.#renewal;
+  }
+
+  async #openSession(): Promise<Failure | undefined> {
+    const [handshake, ...settings] = this.#setup.requests;
+    const session = new Session(this.endpoint);
+    for (const packet of this.#session?.withdrawQuestions() ?? []) void this.receiver.received(packet);
+    this.receiver.newSession?.();
+    const { answer, failure } = await this.#sendOwn("initialize", handshake?.[1], session);
+    session.learnVersion(answer);
+    const refusal = failure ?? (await this.#sendOwn("notifications/initialized", undefined, session)).failure;
+    if (refusal || this.#isClosed) {
+      await session.delete();
+      return { reason: `the session has expired, and no new one could be opened: ${refusal?.reason}` };
+    }
+    this.#session?.stopListening();
+    this.#session = session;
+    this.receiver.note?.("the session has expired, so a new one is open; what the server kept in the old one is gone");
+    await this.#listen(session);
+    for (const [method, params] of settings) {
+      const { failure } = await this.#sendOwn(method, params, session);
+      if (failure) this.receiver.note?.(`${method} could not be repeated in the new session: ${failure.reason}`);
+    }
+    return undefined;
+  }
+
+  /** Learns which arguments each tool wants in headers. One listing serves all the calls that were refused meanwhile. */
+  #listTools(call: unknown): Promise<void> {
+    const { protocolVersion, clientCapabilities, clientInfo } = protocol.metaKeys;
+    const keys = [protocolVersion, clientCapabilities, clientInfo];
+    const _meta = Object.fromEntries(keys.map((key) => [key, valueAt(call, ["params", "_meta", `${key}`])]));
+    const list = async (): Promise<void> => {
+      for (let page = 0, cursor: unknown; page === 0 || (typeof cursor === "string" && page < MAX_LIST_PAGES); page++) {
+        const result = valueAt(await this.#sendOwn("tools/list", { cursor, _meta }, undefined), ["answer", "result"]);
+        this.#mirrored.learn(result);
+        cursor = valueAt(result, ["nextCursor"]);
+      }
+    };
+    this.#listing ??= list().finally(() => (this.#listing = undefined));
+    return this.#listing;
+  }
+
+  /** Sends a message on the transport's own account. An error response counts as a failure. */
+  async #sendOwn(method: string, params: unknown, session?: Session): Promise<{ answer?: unknown; failure?: Failure }> {
+    if (this.#isClosed) return { failure: { reason: "the connection was closed" } };
+    const id = method.startsWith("notifications/") ? undefined : `mcp-schema-${randomUUID()}`;
+    const message = { jsonrpc: "2.0", id, method, params };
+    const headers = this.#headersFor(message, session);
+    const packet = sentPacket(message, Buffer.from(stringify(message)), headers);
+    const exchange: Exchange = new Exchange(this.endpoint, packet, (received) =>
+      methodOf(received.message) === undefined
+        ? this.receiver.recovery?.(received)
+        : this.#receive({ ...received, requestId: undefined }),
+    );
+    this.receiver.recovery?.(packet);
+    this.#exchanges.add(exchange);
+    const late = { reason: `no answer came within ${OWN_REQUEST_MS / 1000} s` };
+    const posted = this.#postPatiently(exchange, headers, session).then((failure) => ({ failure }));
+    const { failure } = (await waitAtMost(OWN_REQUEST_MS, posted)) ?? { failure: late };
+    exchange.abort.abort();
+    this.#exchanges.delete(exchange);
+    const answer = exchange.answer?.message;
+    const error = valueAt(answer, ["error"]);
+    if (error !== undefined)
+      return { failure: { reason: `the server said ${quote(`${valueAt(error, ["message"])}`)}` } };
+    return failure ? { failure } : { answer };
+  }
 }

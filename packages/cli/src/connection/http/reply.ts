@@ -1,84 +1,101 @@
-import { STATUS_CODES } from "node:http";
-import { quote } from "@mcp-schema/core";
-import { MAX_BYTES, TOO_LARGE } from "@mcp-schema/lint/internal";
 import { createParser } from "eventsource-parser";
-import type { Failure } from "../connection.js";
+import { MAX_BYTES, TOO_LARGE } from "@mcp-schema/lint/internal";
 import { type Frame, withoutMark } from "../frames.js";
-import { MAX_TIMER_MS } from "../wait.js";
 import type { HttpReply } from "./request.js";
+import { Slots } from "./slots.js";
 
 /** The headers of a reply that the protocol speaks of. Others may hold cookies. */
 const KEPT_HEADER = /^(content-type|x-accel-buffering|mcp-.*)$/;
-/** Keeps a server that ends every stream at once from being asked without pause. */
-const MIN_RETRY_MS = 50;
+const LARGE_BYTES = 64 * 2 ** 10;
+/** Only this many large messages are held in memory at once. The others wait in their sockets. */
+const largeMessages = new Slots(16);
 
-/** Where an event stream had got to, and how long its server wants a client to wait before it comes back. */
+/** How far an event stream has been read, and how long its server wants a client to wait before it reconnects. */
 export interface StreamPosition {
   lastEventId?: string;
-  retryMs: number;
+  retryMs?: number;
 }
 
-export function isEventStream({ stream }: HttpReply): boolean {
-  return /^\s*text\/event-stream\s*(;|$)/i.test(stream.headers["content-type"] ?? "");
+export function isEventStream({ headers }: HttpReply): boolean {
+  return /^\s*text\/event-stream\s*(;|$)/i.test(headers["content-type"] ?? "");
 }
 
-export async function readBody(reply: HttpReply): Promise<Frame> {
+/** Passes the whole body to `take`, and gives what that gives. */
+export async function readBody<T>(reply: HttpReply, take: (frame: Frame) => T | Promise<T>): Promise<T> {
+  const message = new PartialMessage();
   const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of reply.stream) {
-    size += chunk.length;
-    if (size > MAX_BYTES) throw new Error(TOO_LARGE);
-    chunks.push(chunk);
+  try {
+    for await (const chunk of reply.body) {
+      await message.grow(chunk.length);
+      chunks.push(chunk);
+    }
+    return await take({ from: "server", bytes: withoutMark(Buffer.concat(chunks.splice(0))), ...detailsOf(reply) });
+  } finally {
+    message.end();
   }
-  return { from: "server", bytes: withoutMark(Buffer.concat(chunks)), ...detailsOf(reply) };
 }
 
-export async function* readEvents(reply: HttpReply, position: StreamPosition): AsyncGenerator<Frame> {
+/** Passes the data of each event to `take`, and keeps `position` up to date. */
+export async function readEvents(
+  reply: HttpReply,
+  position: StreamPosition,
+  take: (frame: Frame) => void | Promise<void>,
+): Promise<void> {
   const details = detailsOf(reply);
+  const message = new PartialMessage();
   const frames: Frame[] = [];
+  let hasEnded = false;
   const parser = createParser({
-    maxBufferSize: MAX_BYTES,
     onEvent({ id, event = "message", data }) {
+      hasEnded = true;
       if (id) position.lastEventId = id;
-      // An event with no data only sets the position.
-      if (event === "message" && data.trim()) {
-        frames.push({ from: "server", bytes: Buffer.from(data, "latin1"), ...details });
-      }
+      if (event !== "message" || !data.trim()) return;
+      const bytes = Buffer.from(data.endsWith("\n") ? data.slice(0, -1) : data, "latin1");
+      frames.push({ from: "server", bytes, ...details });
     },
-    onRetry(milliseconds) {
-      position.retryMs = Math.min(Math.max(milliseconds, MIN_RETRY_MS), MAX_TIMER_MS);
-    },
-    onError({ type }) {
-      if (type === "max-buffer-size-exceeded") throw new Error(TOO_LARGE);
-    },
+    // Comments that keep a quiet stream alive must not add up to a large message.
+    onComment: () => (hasEnded ||= message.isSmall),
+    onRetry: (milliseconds) => (position.retryMs = milliseconds),
   });
-  // Latin-1 gives the bytes back as they came, where decoding would mend those that are not UTF-8.
-  for await (const text of reply.stream.setEncoding("latin1")) {
-    parser.feed(text);
-    yield* frames.splice(0);
+  let lastCharacter = " ";
+  try {
+    for await (const chunk of reply.body) {
+      await message.grow(chunk.length);
+      // Latin-1 gives the bytes back as they came, where decoding would mend those that are not UTF-8.
+      const text = lastCharacter + chunk.toString("latin1");
+      lastCharacter = text.slice(-1);
+      // The parser drops the id of an event that has no data, so each event gets an empty line of data at its end.
+      parser.feed(text.replace(/\n(?=[\r\n])/g, "\ndata:\n").slice(1));
+      for (const frame of frames.splice(0)) await take(frame);
+      if (hasEnded) message.end();
+      hasEnded = false;
+    }
+  } finally {
+    message.end();
   }
 }
 
-/** Says what came in place of an answer. */
-export function refusalOf({ status, stream, foreignOrigin }: HttpReply, body: string): Failure {
-  const what = `HTTP ${status} ${STATUS_CODES[status] ?? ""}`.trim();
-  const type = stream.headers["content-type"] ?? "no Content-Type";
-  const content = body.trim() ? ` (${type}): ${quote(body.trim())}` : " and no answer";
-  const redirect = foreignOrigin ? `; it redirects to ${foreignOrigin}, another origin, where no --header is sent` : "";
-  return { status, reason: `the server replied with ${what}${content}${redirect}${adviceFor(status)}` };
+/** Counts the bytes of a message as they arrive, and holds a slot while it is large. */
+class PartialMessage {
+  #size = 0;
+
+  get isSmall(): boolean {
+    return this.#size <= LARGE_BYTES;
+  }
+
+  async grow(bytes: number): Promise<void> {
+    const wasSmall = this.isSmall;
+    this.#size += bytes;
+    if (wasSmall && !this.isSmall) await largeMessages.take();
+    if (this.#size > MAX_BYTES) throw new RangeError(TOO_LARGE);
+  }
+
+  end(): void {
+    if (!this.isSmall) largeMessages.release();
+    this.#size = 0;
+  }
 }
 
-export function deniesAccess(status: number | undefined): boolean {
-  return status === 401 || status === 403;
-}
-
-function adviceFor(status: number): string {
-  return deniesAccess(status)
-    ? "; give valid credentials with --header, such as a token in an Authorization header"
-    : "";
-}
-
-function detailsOf({ status, stream }: HttpReply): Pick<Frame, "status" | "headers"> {
-  const kept = Object.entries(stream.headers).filter(([name]) => KEPT_HEADER.test(name));
-  return { status, headers: Object.fromEntries(kept) as Record<string, string> };
+function detailsOf({ status, headers }: HttpReply): Pick<Frame, "status" | "headers"> {
+  return { status, headers: Object.fromEntries(Object.entries(headers).filter(([name]) => KEPT_HEADER.test(name))) };
 }

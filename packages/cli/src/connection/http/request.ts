@@ -1,55 +1,98 @@
-import { Agent as HttpAgent, request as httpRequest, type IncomingMessage } from "node:http";
-import { Agent as HttpsAgent, request as httpsRequest } from "node:https";
+import { pipeline, type Readable } from "node:stream";
+import { createBrotliDecompress, createUnzip } from "node:zlib";
+import type { Dispatcher } from "undici";
+import manifest from "../../../package.json" with { type: "json" };
 import type { Endpoint } from "../target.js";
 
-const REDIRECTS: readonly unknown[] = [301, 302, 307, 308];
+const DEFAULT_HEADERS = { "user-agent": `mcp-schema/${manifest.version}`, "accept-encoding": "gzip" };
+const REDIRECTS: readonly number[] = [301, 302, 307, 308];
 const MAX_REDIRECTS = 5;
+const LOOPBACK = /^(127(\.\d+){3}|0\.0\.0\.0|\[::1\]|(.+\.)?localhost\.?)$/;
 /** A request is lost on an idle socket that the server is just closing, and to send it again might run a tool twice. */
-const POOL = { keepAlive: true, timeout: 1000 };
-const PLAIN = { send: httpRequest, agent: new HttpAgent(POOL) };
-const SECURE = { send: httpsRequest, agent: new HttpsAgent(POOL) };
+const POOL = { keepAliveTimeout: 1000, keepAliveMaxTimeout: 1000, connectTimeout: 30_000 };
+/** By default, undici ends a request after five quiet minutes. */
+const NO_TIME_LIMITS = { headersTimeout: 0, bodyTimeout: 0 };
+
+export type HeaderValues = Readonly<Record<string, string>>;
 
 export interface HttpRequest {
   readonly method: "POST" | "GET" | "DELETE";
-  readonly headers: Readonly<Record<string, string>>;
+  /** They replace the user's headers of the same name. */
+  readonly headers: HeaderValues;
   readonly body?: Buffer;
   readonly signal: AbortSignal;
+  /** True by default. If false, a redirect is the reply. */
+  readonly followsRedirects?: boolean;
 }
 
 export interface HttpReply {
   readonly status: number;
-  readonly stream: IncomingMessage;
+  /** By lower-case name. */
+  readonly headers: HeaderValues;
+  /** Decompressed. Read it to its end, or destroy it. */
+  readonly body: Readable;
+  /** Those that were followed, in order. */
+  readonly redirects: readonly { readonly status: number; readonly to: URL }[];
   /** Where a redirect led, if that is another origin. The user's headers did not go there. */
   readonly foreignOrigin: string | undefined;
 }
 
-/** Not `fetch`, which ends a stream after five quiet minutes and takes a user's own headers to other origins. */
+let direct: Dispatcher | undefined;
+let byEnvironment: Dispatcher | undefined;
+
+/**
+ * One HTTP request, with the user's headers. Rejects if no reply comes. It does not use undici's own redirects, which
+ * take headers such as `X-Api-Key` to other origins, and turn a POST into a GET at 301 and 302.
+ */
 export async function request(endpoint: Endpoint, options: HttpRequest): Promise<HttpReply> {
-  let url = endpoint.url;
+  const { method, signal, followsRedirects = true } = options;
+  const ownHeaders = Object.fromEntries(Object.entries(options.headers).map(([name, v]) => [name.toLowerCase(), v]));
+  const redirects: HttpReply["redirects"][number][] = [];
   let foreignOrigin: string | undefined;
-  for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-    const headers = { ...(foreignOrigin ? {} : endpoint.headers), ...options.headers };
-    const stream = await requestOnce(url, { ...options, headers });
-    const { location } = stream.headers;
-    if (!REDIRECTS.includes(stream.statusCode) || !location) {
-      return { status: stream.statusCode as number, stream, foreignOrigin };
+  for (let { url } = endpoint; redirects.length <= MAX_REDIRECTS; ) {
+    const reply = await (await dispatcherFor(url)).request({
+      origin: url.origin,
+      path: url.pathname + url.search,
+      method,
+      headers: { ...DEFAULT_HEADERS, ...(!foreignOrigin && endpoint.headers), ...ownHeaders },
+      body: options.body ?? null,
+      signal,
+      ...NO_TIME_LIMITS,
+    });
+    // Destroying a body raises an error. A reader still gets the errors of the body that it reads.
+    reply.body.on("error", () => {});
+    const status = reply.statusCode;
+    const headers = Object.fromEntries(Object.entries(reply.headers).map(([name, value]) => [name, `${value}`]));
+    if (!followsRedirects || !REDIRECTS.includes(status) || !headers.location) {
+      return { status, headers, body: decompressed(reply.body, headers), redirects, foreignOrigin };
     }
-    stream.destroy();
-    url = new URL(location, url);
+    void reply.body.dump();
+    url = new URL(headers.location, url);
+    redirects.push({ status, to: url });
     if (url.origin !== endpoint.url.origin) foreignOrigin = url.origin;
   }
   throw new Error(`more than ${MAX_REDIRECTS} redirects`);
 }
 
-function requestOnce(url: URL, { method, headers, body, signal }: HttpRequest): Promise<IncomingMessage> {
-  return new Promise((resolve, reject) => {
-    signal.throwIfAborted();
-    const { send, agent } = url.protocol === "https:" ? SECURE : PLAIN;
-    const outgoing = send(url, { method, headers, agent }, resolve);
-    // Node's own `signal` option throws an uncaught error if it fires just as a reply ends.
-    const abort = (): void => void outgoing.destroy();
-    signal.addEventListener("abort", abort);
-    outgoing.on("close", () => signal.removeEventListener("abort", abort));
-    outgoing.on("error", reject).end(body);
-  });
+export function isLoopback(url: URL): boolean {
+  return LOOPBACK.test(url.hostname);
+}
+
+/** Follows `HTTP_PROXY`, `HTTPS_PROXY` and `NO_PROXY`, but never for this machine, which a proxy cannot reach. */
+async function dispatcherFor(url: URL): Promise<Dispatcher> {
+  if (direct && isLoopback(url)) return direct;
+  // Loaded here, so that a command without --url does not pay for it.
+  const { Agent, EnvHttpProxyAgent, Pool } = await import("undici");
+  direct ??= new Agent(POOL);
+  if (isLoopback(url)) return direct;
+  // Many proxies tunnel only to port 443, so plain HTTP is not tunnelled. That path takes its settings from `factory` alone.
+  const factory = (origin: string | URL, settings: object): Dispatcher => new Pool(origin, { ...settings, ...POOL });
+  byEnvironment ??= new EnvHttpProxyAgent({ proxyTunnel: false, factory });
+  return byEnvironment;
+}
+
+/** Undici's own decompression is experimental, and says so on standard error. */
+function decompressed(body: Readable, { "content-encoding": encoding = "" }: HeaderValues): Readable {
+  if (!/^(gzip|deflate|br)$/i.test(encoding)) return body;
+  return pipeline(body, /br/i.test(encoding) ? createBrotliDecompress() : createUnzip(), () => {});
 }

@@ -8,7 +8,7 @@ type Tool = NonNullable<Parameters<typeof headersFor>[1]>;
 const MAX_TOOLS = 10_000;
 
 /** Makes the headers that repeat parts of a request, for which it remembers the tools that the server has listed. */
-export class Mirrors {
+export class MirroredHeaders {
   readonly #tools = new QuickLRU<unknown, Tool>({ maxSize: MAX_TOOLS });
 
   learn(listing: unknown): void {
@@ -20,7 +20,7 @@ export class Mirrors {
   }
 
   /** What no header can carry is left out, for the server to refuse. */
-  headersFor(message: object): Record<string, string> {
+  for(message: object): Record<string, string> {
     const isCall = valueAt(message, ["method"]) === "tools/call";
     const tool = isCall ? this.#tools.get(valueAt(message, ["params", "name"])) : undefined;
     return unlessRefused(() => headersFor(message, tool)) ?? unlessRefused(() => headersFor(message)) ?? {};
