@@ -71,7 +71,7 @@ describe("a header's value", () => {
     "--header",
     `Authorization: Bearer ${token}`,
     "-H",
-    "X-Tenant: zq7-tenant",
+    "X-Tenant-Key: zq7-tenant",
     "-H",
     "X-Api-Version: 2.0",
   ];
@@ -81,7 +81,7 @@ describe("a header's value", () => {
     async (format) => {
       const seen = new Set();
       const url = await serve((incoming, outgoing, message) => {
-        const { authorization, "x-tenant": tenant } = incoming.headers;
+        const { authorization, "x-tenant-key": tenant } = incoming.headers;
         seen.add(`${authorization} ${tenant}`);
         outgoing.setHeader("Mcp-Echo", tenant);
         const inputSchema = { type: "object", properties: { [tenant]: { type: token } } };

@@ -124,7 +124,6 @@ describe("HTTP", () => {
     ["an empty stream", 200, SSE, "", "ended with no answer"],
     ["a gateway's page", 502, { "Content-Type": "text/html" }, "<h1>Bad</h1>", "HTTP 502"],
     ["an error with no id", 400, {}, '{"jsonrpc":"2.0","id":null,"error":{"code":1,"message":"Why"}}', '"Why"'],
-    ["a lost session", 404, {}, "", "ended the session"],
   ])("%s fails the request at once", async (_name, status, headers, body, reason) => {
     const url = await serveSession((_, outgoing) => outgoing.writeHead(status, headers).end(body));
     expect((await (await openSession(url)).ask(OLD, "tools/list")).failure?.reason).toContain(reason);

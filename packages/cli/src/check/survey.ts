@@ -1,15 +1,22 @@
 import type { Revision } from "@mcp-schema/all";
+import { nearestRevision } from "@mcp-schema/lint";
 import type { Packet } from "../connection/connection.js";
 import { Connector } from "../connection/connector.js";
 import { ownHandshake, type Reply } from "../connection/dialogue.js";
 import { type FoundServer, findRevision, NoAnswerError } from "../connection/find-revision.js";
 import { isBusy } from "../connection/http/failure.js";
-import { agreedVersion, DISCOVERY_REVISION, HANDSHAKE_REVISION, offeredVersions, PROBE_PATIENCE_MS } from "../connection/probe.js";
+import {
+  agreedVersion,
+  DISCOVERY_REVISION,
+  HANDSHAKE_REVISION,
+  offeredVersions,
+  PROBE_PATIENCE_MS,
+} from "../connection/probe.js";
 import type { Target } from "../connection/target.js";
 import { waitAtMost } from "../connection/wait.js";
 import { UsageError } from "../errors.js";
-import { nearestRevision } from "@mcp-schema/lint";
-import { type ToolCall, callTools } from "./calls.js";
+import { callTools, type ToolCall } from "./calls.js";
+import { IncompleteCheck } from "./incomplete.js";
 import { declaredLists, list } from "./lists.js";
 import {
   judgeVersionInHandshake,
@@ -18,7 +25,6 @@ import {
   probeUnknownMethod,
   UNSUPPORTED_VERSION,
 } from "./probes.js";
-import { IncompleteCheck } from "./incomplete.js";
 import { describeRefusal, Visit } from "./visit.js";
 
 /** How long a server gets to end, after its input is closed and again after SIGTERM. */
@@ -79,7 +85,9 @@ export class Survey {
     if (isOfHandshakeRevision(older.opening)) await this.#visitWithHandshake(older, []);
     else expectAsked(HANDSHAKE_REVISION, older.refusal);
     if (newest.opening.error === undefined) return;
-    throw new IncompleteCheck(`the server speaks ${DISCOVERY_REVISION}, but "server/discover" got ${describeRefusal(newest.opening)}`);
+    throw new IncompleteCheck(
+      `the server speaks ${DISCOVERY_REVISION}, but "server/discover" got ${describeRefusal(newest.opening)}`,
+    );
   }
 
   #find(wanted: Revision): Promise<Opened> {
@@ -128,7 +136,9 @@ export class Survey {
 
   #tooSlow(reason: string): IncompleteCheck {
     const otherwise = "url" in this.#connector.target ? "" : ", and if it listens on HTTP, give --url";
-    return new IncompleteCheck(`"initialize" failed: ${reason}; if the server is only slow, raise --timeout${otherwise}`);
+    return new IncompleteCheck(
+      `"initialize" failed: ${reason}; if the server is only slow, raise --timeout${otherwise}`,
+    );
   }
 }
 

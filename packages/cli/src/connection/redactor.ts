@@ -1,4 +1,6 @@
+import { decodeHeaderValue, encodeHeaderValue } from "@mcp-schema/2026-07-28/http";
 import { REVISIONS } from "@mcp-schema/all";
+import type { HeaderField } from "./credentials.js";
 import type { Frame } from "./frames.js";
 
 const MASK = "REDACTED";
@@ -10,18 +12,31 @@ const MIN_INFIX_LENGTH = 8;
 const SYNTAX: readonly string[] = ["true", "false", "null", "2.0", ...REVISIONS];
 const WORD_START = String.raw`(?<=^|[^A-Za-z0-9]|\\[nrt]|\\u[0-9A-Fa-f]{4}|%[0-9A-Fa-f]{2})`;
 const WORD_END = "(?![A-Za-z0-9])";
+/** What stands between a header's name and its value, in HTTP or in JSON. */
+const AFTER_NAME = String.raw`\\{0,3}["']?: ?\\{0,3}["']?`;
 const POINTER_ESCAPES: Readonly<Record<string, string>> = { "~": "|~0", "/": "|~1" };
+/** The headers that rules judge by their own value, and those that must equal a part of the message. */
+const JUDGED_HEADER = /^(accept|content-type|x-accel-buffering|mcp-(protocol-version|method))$/i;
+const MIRRORED_HEADER = /^mcp-(name|param-.*)$/i;
 
-/** Hides the values that a user gave as credentials wherever a server repeats them, escaped or not. */
+/**
+ * Hides the user's credentials wherever a server repeats them, escaped or not. The value of any other header of the
+ * user's is hidden only as a header: inside a message, `100` or `issues` is the server's own data.
+ */
 export class Redactor {
   readonly #secrets: readonly string[];
   readonly #pattern: RegExp | undefined;
+  readonly #headerValues: readonly string[];
+  readonly #headerLine: RegExp | undefined;
 
-  constructor(values: readonly string[]) {
-    this.#secrets = [...new Set(values)]
-      .filter((value) => value.length >= MIN_LENGTH && !SYNTAX.includes(value))
-      .sort((a, b) => b.length - a.length);
+  constructor(credentials: readonly string[], headers: readonly HeaderField[] = []) {
+    this.#secrets = [...new Set(credentials)].filter(isHideable).sort((a, b) => b.length - a.length);
     this.#pattern = this.#secrets.length > 0 ? new RegExp(this.#secrets.map(patternOf).join("|"), "g") : undefined;
+    this.#headerValues = headers.map(([, value]) => value).filter(isHideable);
+    const lines = headers
+      .filter(([, value]) => value !== "")
+      .map(([name, value]) => `(?<=${spelled(name)}${AFTER_NAME})${spelled(value)}${WORD_END}`);
+    this.#headerLine = lines.length > 0 ? new RegExp(lines.join("|"), "gi") : undefined;
   }
 
   /** JSON text stays JSON, even where the secret stood as a number. */
@@ -29,20 +44,28 @@ export class Redactor {
     return this.#pattern ? text.replace(this.#pattern, (found) => (/^\d+$/.test(found) ? "0" : MASK)) : text;
   }
 
-  hideBytes(bytes: Buffer): Buffer {
-    return this.#pattern ? Buffer.from(this.hide(bytes.toString())) : bytes;
-  }
-
   /** For a transcript, whose own fields stay as they are. */
   hideFrame(frame: Frame): Frame {
-    const hidden = Object.entries(frame.headers ?? {}).map(([name, value]) => [name, this.hide(value)]);
-    return { ...frame, bytes: this.hideBytes(frame.bytes), headers: frame.headers && Object.fromEntries(hidden) };
+    const hidden = Object.entries(frame.headers ?? {}).map(([name, value]) => [name, this.#hideInHeader(name, value)]);
+    const text = this.#pattern ? frame.bytes.toString() : "";
+    const hiddenText = this.hide(text);
+    // Encoding the text again would mend bytes that are not UTF-8.
+    const bytes = hiddenText === text ? frame.bytes : Buffer.from(hiddenText);
+    return { ...frame, bytes, headers: frame.headers && Object.fromEntries(hidden) };
   }
 
   /** For a sentence that quotes the server, and may have cut a secret short with an ellipsis. */
   hideQuoted(text: string): string {
-    const pieces = this.hide(text).split("…");
+    const hidden = this.hide(text);
+    const pieces = (this.#headerLine ? hidden.replace(this.#headerLine, MASK) : hidden).split("…");
     return pieces.map((piece, index) => (index < pieces.length - 1 ? this.#hideEnd(piece) : piece)).join("…");
+  }
+
+  #hideInHeader(name: string, value: string): string {
+    if (JUDGED_HEADER.test(name)) return value;
+    if (!MIRRORED_HEADER.test(name)) return this.#headerValues.includes(value) ? MASK : this.hide(value);
+    const decoded = decodeHeaderValue(value) ?? value;
+    return this.hide(decoded) === decoded ? value : encodeHeaderValue(this.hide(decoded));
   }
 
   #hideEnd(text: string): string {
@@ -56,9 +79,18 @@ export class Redactor {
   }
 }
 
+function isHideable(value: string): boolean {
+  return value.length >= MIN_LENGTH && !SYNTAX.includes(value);
+}
+
 function patternOf(secret: string): string {
-  const pattern = secret.replace(/[^A-Za-z0-9]/g, spellingsOf);
-  return secret.length < MIN_INFIX_LENGTH ? WORD_START + pattern + WORD_END : pattern;
+  // Within a longer number, digits are there by chance, and a mask would change the number.
+  const isWordOnly = secret.length < MIN_INFIX_LENGTH || /^\d+$/.test(secret);
+  return isWordOnly ? WORD_START + spelled(secret) + WORD_END : spelled(secret);
+}
+
+function spelled(text: string): string {
+  return text.replace(/[^A-Za-z0-9]/g, spellingsOf);
 }
 
 /** A character as it is, or as JSON (perhaps within JSON), a JSON Pointer or a URL escapes it. */

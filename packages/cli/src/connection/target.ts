@@ -1,10 +1,12 @@
 import { validateHeaderName, validateHeaderValue } from "node:http";
 import { unescape as percentDecode } from "node:querystring";
 import { UsageError } from "../errors.js";
+import { credentialsIn } from "./credentials.js";
 import { Redactor } from "./redactor.js";
 
 /** The transport's own headers. A user's value for one would break the protocol, and is no secret. */
-const RESERVED = /^(accept|content-(type|length)|transfer-encoding|mcp-(protocol-version|session-id|method|name))$/;
+const RESERVED =
+  /^(accept|content-(type|length)|transfer-encoding|connection|keep-alive|upgrade|expect|mcp-(protocol-version|session-id|method|name))$/;
 
 export interface Program {
   readonly command: string;
@@ -49,9 +51,9 @@ function endpointOf(address: string, lines: readonly string[]): Target {
     throw new UsageError("--url takes an address such as http://localhost:3000/mcp");
   }
   const fields = lines.map(parseHeader).filter(([name]) => !RESERVED.test(name));
-  const credentials = [url.username, url.password].map((part) => percentDecode(part));
-  if (credentials.some(Boolean) && !fields.some(([name]) => name === "authorization")) {
-    fields.push(["authorization", `Basic ${Buffer.from(credentials.join(":")).toString("base64")}`]);
+  const login = [url.username, url.password].map((part) => percentDecode(part));
+  if (login.some(Boolean) && !fields.some(([name]) => name === "authorization")) {
+    fields.push(["authorization", `Basic ${Buffer.from(login.join(":")).toString("base64")}`]);
   }
   url.username = url.password = "";
 
@@ -59,8 +61,7 @@ function endpointOf(address: string, lines: readonly string[]): Target {
   for (const [name, value] of fields) {
     headers[name] = name in headers ? `${headers[name]}${name === "cookie" ? ";" : ","} ${value}` : value;
   }
-  const secrets = [...fields.flatMap(secretsOf), ...credentials, ...url.searchParams.values()];
-  const redactor = new Redactor(secrets);
+  const redactor = new Redactor(credentialsIn(url, login, fields), fields);
   return { url, headers, name: redactor.hide(url.origin + url.pathname), redactor };
 }
 
@@ -78,13 +79,4 @@ function parseHeader(line: string, index: number): [name: string, value: string]
     throw refusal("has a line break or another character that HTTP cannot carry");
   }
   return [name.toLowerCase(), value];
-}
-
-/** A server that repeats a header often repeats a part: the token after its scheme, or one cookie. */
-function secretsOf([name, value]: readonly [string, string]): string[] {
-  if (name === "cookie") return [value, ...value.split(";").map((cookie) => cookie.replace(/^[^=]*=/, "").trim())];
-  const [, scheme, token] = /^(\w+) +(\S+)$/.exec(value) ?? [];
-  if (token === undefined) return [value];
-  const login = scheme?.toLowerCase() === "basic" ? Buffer.from(token, "base64").toString() : "";
-  return [value, token, login.slice(login.indexOf(":") + 1)];
 }

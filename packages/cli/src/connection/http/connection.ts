@@ -6,7 +6,7 @@ import { type Connection, type Failure, methodOf, type Packet, type Receiver, se
 import type { Endpoint } from "../target.js";
 import { sleep, waitAtMost } from "../wait.js";
 import { Exchange, type PostFailure } from "./exchange.js";
-import { MirroredHeaders } from "./mirrored-headers.js";
+import { listMethodFor, MirroredHeaders } from "./mirrored-headers.js";
 import type { HeaderValues } from "./request.js";
 import { CANCELLED, Session, SessionSetup } from "./session.js";
 import { Slots } from "./slots.js";
@@ -44,7 +44,8 @@ export class HttpConnection implements Connection {
   /** Each message has a POST of its own, so a request could overtake `notifications/initialized`. */
   #initialized: Promise<unknown> | undefined;
   #renewal: Promise<Failure | undefined> | undefined;
-  #listing: Promise<void> | undefined;
+  /** The listings under way, by method. */
+  readonly #listings = new Map<string, Promise<unknown>>();
   #isClosed = false;
 
   constructor(
@@ -55,7 +56,7 @@ export class HttpConnection implements Connection {
   async send(message: object): Promise<void> {
     const method = methodOf(message);
     const held = this.#held;
-    if (held && method !== undefined && declaredVersion(message) === undefined) {
+    if (held && method !== undefined && !standsAlone(message)) {
       return new Promise((resolve) => held.push(() => resolve(this.send(message))));
     }
     const bytes = Buffer.from(stringify(message));
@@ -84,13 +85,13 @@ export class HttpConnection implements Connection {
 
   /** A request that stands alone does not join a session that is still being opened. */
   #sessionFor(message: unknown): Session | undefined {
-    return this.#held && declaredVersion(message) !== undefined ? undefined : this.#session;
+    return this.#held && standsAlone(message) ? undefined : this.#session;
   }
 
   #headersFor(message: unknown, session: Session | undefined): HeaderValues {
     if (methodOf(message) === "initialize") return POST_HEADERS;
     if (session) return { ...POST_HEADERS, ...session.headers };
-    return { ...POST_HEADERS, ...(declaredVersion(message) !== undefined && this.#mirrored.for(message as object)) };
+    return { ...POST_HEADERS, ...(standsAlone(message) && this.#mirrored.for(message as object)) };
   }
 
   async #shakeHands(packet: Packet): Promise<void> {
@@ -143,7 +144,7 @@ export class HttpConnection implements Connection {
     const { packet, recoverable } = exchange;
     const method = methodOf(packet.message);
     if (packet.requestId !== undefined) recoverable.add("session-gone");
-    if (method === "tools/call" && !this.#session) recoverable.add("header-mismatch");
+    if (!this.#session && valueAt(packet.message, ["params", "arguments"])) recoverable.add("header-mismatch");
     for (let isFirst = true; ; isFirst = false) {
       if (method !== undefined) await this.#renewal;
       const session = this.#sessionFor(packet.message);
@@ -153,7 +154,7 @@ export class HttpConnection implements Connection {
       const failure = await this.#postPatiently(exchange, headers, session);
       if (!failure?.cause || !recoverable.delete(failure.cause)) return failure;
       if (failure.refusal) this.receiver.recovery?.(failure.refusal);
-      if (failure.cause === "header-mismatch") await this.#listTools(packet.message);
+      if (failure.cause === "header-mismatch") await this.#listAgain(packet.message);
       else {
         const renewalFailure = await this.#renew(session);
         if (renewalFailure) return renewalFailure;
@@ -185,7 +186,7 @@ export class HttpConnection implements Connection {
   #learn(request: unknown, result: unknown): void {
     if (result === undefined) return;
     if (this.#session) this.#setup.learn(request);
-    else if (methodOf(request) === "tools/list") this.#mirrored.learn(result);
+    else this.#mirrored.learn(request, result);
   }
 
   async #listen(session: Session | undefined): Promise<void> {
@@ -229,19 +230,21 @@ export class HttpConnection implements Connection {
   }
 
   /** Learns which arguments each tool wants in headers. One listing serves all the calls that were refused meanwhile. */
-  #listTools(call: unknown): Promise<void> {
+  #listAgain(call: unknown): Promise<unknown> {
+    const method = listMethodFor(call);
     const { protocolVersion, clientCapabilities, clientInfo } = protocol.metaKeys;
     const keys = [protocolVersion, clientCapabilities, clientInfo];
     const _meta = Object.fromEntries(keys.map((key) => [key, valueAt(call, ["params", "_meta", `${key}`])]));
     const list = async (): Promise<void> => {
       for (let page = 0, cursor: unknown; page === 0 || (typeof cursor === "string" && page < MAX_LIST_PAGES); page++) {
-        const result = valueAt(await this.#sendOwn("tools/list", { cursor, _meta }, undefined), ["answer", "result"]);
-        this.#mirrored.learn(result);
+        const result = valueAt(await this.#sendOwn(method, { cursor, _meta }, undefined), ["answer", "result"]);
+        this.#mirrored.learn({ method }, result);
         cursor = valueAt(result, ["nextCursor"]);
       }
     };
-    this.#listing ??= list().finally(() => (this.#listing = undefined));
-    return this.#listing;
+    const listing = this.#listings.get(method) ?? list().finally(() => this.#listings.delete(method));
+    this.#listings.set(method, listing);
+    return listing;
   }
 
   /** Sends a message on the transport's own account. An error response counts as a failure. */
@@ -269,4 +272,8 @@ export class HttpConnection implements Connection {
       return { failure: { reason: `the server said ${quote(`${valueAt(error, ["message"])}`)}` } };
     return failure ? { failure } : { answer };
   }
+}
+
+function standsAlone(message: unknown): boolean {
+  return methodOf(message) !== "initialize" && declaredVersion(message) !== undefined;
 }

@@ -1,5 +1,5 @@
-import { createParser } from "eventsource-parser";
 import { MAX_BYTES, TOO_LARGE } from "@mcp-schema/lint/internal";
+import { createParser } from "eventsource-parser";
 import { type Frame, withoutMark } from "../frames.js";
 import type { HttpReply } from "./request.js";
 import { Slots } from "./slots.js";
