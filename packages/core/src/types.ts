@@ -77,7 +77,9 @@ type Extras<T, Foreign> = string extends keyof T
   ? JsonValue extends T[string & keyof T]
     ? AnyKeys
     : { readonly [key: string]: Input<T[string & keyof T], Foreign> | undefined }
-  : PlainOrOf<T[typeof revisionBrand & keyof T]> & (typeof openBrand extends keyof T ? AnyKeys : unknown);
+  : PlainOrOf<RevisionOf<T> | RevisionOf<Foreign>> & (typeof openBrand extends keyof T ? AnyKeys : unknown);
+
+type RevisionOf<T> = T[typeof revisionBrand & keyof T];
 
 /** Bars another revision's records from an input. It has a name so that consumers' declaration files can print it. */
 export interface PlainOrOf<Revision> {

@@ -76,11 +76,16 @@ export interface MessageOptions<From extends Side = Side, Extensions extends Ext
 
 type WhenOpen<Extensions, T> = true extends Extensions ? T : never;
 
-export type Decoded<Types extends MessageTypes, From extends Side, Extensions> =
-  | ([Listed<Extensions>] extends [never]
-      ? Types[From]
-      : WithFields<Types[From] | ExtensionCalls<Types["bases"], Listed<Extensions>, From>, Listed<Extensions>>)
-  | WhenOpen<Extensions, Types["extensionCall"]>;
+/** The same union, which a hover then prints by its members and not by the name of the type that made it. */
+type Unnamed<Union> = Union extends unknown ? Union : never;
+
+type Decoded<Types extends MessageTypes, From extends Side, Extensions> = [Listed<Extensions>] extends [never]
+  ? true extends Extensions
+    ? Types[From] | Types["extensionCall"]
+    : Types[From]
+  :
+      | WithFields<Types[From] | ExtensionCalls<Types["bases"], Listed<Extensions>, From>, Listed<Extensions>>
+      | WhenOpen<Extensions, Types["extensionCall"]>;
 
 export type DecodeMessage<Types extends MessageTypes> = <
   From extends Side,
@@ -99,7 +104,7 @@ export type SafeDecodeMessage<Types extends MessageTypes> = <
 ) => SafeResult<Decoded<Types, From, NoInfer<Extensions>>, MessageError>;
 
 /** A method that is any string may be any of the table's. */
-export type ByMethod<Table, Name> = string extends Name ? Table[keyof Table] : Table[Name & keyof Table];
+type ByMethod<Table, Name> = string extends Name ? Table[keyof Table] : Table[Name & keyof Table];
 
 type ResultOf<Types extends MessageTypes, Name, Extensions> =
   | ((ByMethod<Types["results"], Name> | ExtensionResults<Types["bases"], Listed<Extensions>, Name>) &
@@ -109,8 +114,8 @@ type ResultOf<Types extends MessageTypes, Name, Extensions> =
 type ResultOfRequest<Types extends MessageTypes, Request, Extensions> = Request extends {
   readonly method: infer Name;
 }
-  ? ResultOf<Types, Name, Extensions> | ByMethod<Types["taskResults"], Name>
-  : ResultOf<Types, Request, Extensions>;
+  ? Unnamed<ResultOf<Types, Name, Extensions> | ByMethod<Types["taskResults"], Name>>
+  : Unnamed<ResultOf<Types, Request, Extensions>>;
 
 export type DecodeResult<Types extends MessageTypes> = <
   const Request extends RequestLike,
@@ -132,7 +137,8 @@ type OrdinaryAnswer<Result, Foreign> = Result extends { readonly serverInfo: unk
   ? Optional<Exclude<Init<Result, Foreign>, Foreign>, "serverInfo"> | Foreign
   : Init<Result, Foreign>;
 
-type OtherAnswer<Result, Tag, Foreign> = Result extends unknown ? Result | (Init<Result, Foreign> & Tag) : never;
+type TaggedInit<Result, Tag, Foreign> = Init<Result, Foreign> & Tag;
+type OtherAnswer<Result, Tag, Foreign> = Result extends unknown ? Result | TaggedInit<Result, Tag, Foreign> : never;
 
 type OwnAnswer<Types extends MessageTypes, Name, Extensions, Foreign> =
   | OrdinaryAnswer<ByMethod<Types["ordinaryResults"], Name>, Foreign>
@@ -145,7 +151,7 @@ type OwnAnswer<Types extends MessageTypes, Name, Extensions, Foreign> =
 
 /** Beside other revisions, one that lacks the method cannot be the one that decoded the request. */
 type AnyAnswer<Types extends MessageTypes, Name, Extensions, Foreign> = [Foreign] extends [never]
-  ? OwnAnswer<Types, Name, Extensions, Foreign>
+  ? Unnamed<OwnAnswer<Types, Name, Extensions, Foreign>>
   : [OwnAnswer<Types, Name, Extensions, Foreign>] extends [never]
     ? unknown
     : OwnAnswer<Types, Name, Extensions, Foreign>;
@@ -153,15 +159,15 @@ type AnyAnswer<Types extends MessageTypes, Name, Extensions, Foreign> = [Foreign
 type RequiredKeys<T> = { [Key in keyof T & string]-?: undefined extends T[Key] ? never : Key }[keyof T & string];
 type MissingKeys<Result, Given> = Exclude<RequiredKeys<OrdinaryAnswer<Result, never>>, keyof Given>;
 
-/**
- * Adds nothing to what a parameter takes. It lets TypeScript infer `Given`, and puts the fields that an ordinary
- * result lacks into the first line of the error.
- */
-type Hint<Result, Given> = Given extends never
-  ? Given
-  : Given extends { readonly resultType: string } | { readonly task: unknown } | string
-    ? never
-    : `${MissingKeys<Result, Given>} is missing`;
+/** Text that puts the fields which an ordinary result lacks into the first line of the error. */
+type MissingNote<Result, Given> = [Given] extends [
+  { readonly resultType: string } | { readonly task: unknown } | string,
+]
+  ? never
+  : `${MissingKeys<Result, Given>} is missing`;
+
+/** Takes what `Expected` takes, and lets TypeScript infer the argument's own type as `Given`. */
+type Inferring<Given, Expected> = [Given] extends [never] ? Given : Expected;
 
 export type ResultResponse<Response, Result> = { readonly result: Result } & Response;
 
@@ -179,7 +185,7 @@ type Answered<Types extends MessageTypes, Request extends Question, Extensions, 
   ByMethod<Types["ordinaryResults"], Request["method"]> extends infer Ordinary
     ? [Ordinary] extends [never]
       ? Tagged<ResultOfRequest<Types, Request, Extensions>, TagOf<Given>>
-      : [MissingKeys<Ordinary, Given>, "complete"] extends [never, TagOf<Given>]
+      : [Ordinary extends unknown ? MissingKeys<Ordinary, Given> : never, "complete"] extends [never, TagOf<Given>]
         ? Ordinary & ExtensionMeta<Listed<Extensions>>
         : Tagged<ResultOfRequest<Types, Request, Extensions>, TagOf<Given>>
     : never;
@@ -190,9 +196,13 @@ export type ToResultResponse<Types extends MessageTypes, Foreign = never> = <
   const Given = unknown,
 >(
   request: Request,
-  result:
+  result: Inferring<
+    Given,
     | AnyAnswer<Types, NoInfer<Request>["method"], NoInfer<Extensions>, Foreign>
-    | Hint<ByMethod<Types["ordinaryResults"], NoInfer<Request>["method"]>, Given>,
+    | ([Foreign] extends [never]
+        ? MissingNote<ByMethod<Types["ordinaryResults"], NoInfer<Request>["method"]>, Given>
+        : never)
+  >,
   options?: AnswerOptions<Extensions, Input<Types["implementation"], Foreign>>,
 ) => ResultResponse<Types["resultResponse"], Answered<Types, Request, NoInfer<Extensions>, NoInfer<Given>>>;
 
@@ -253,19 +263,22 @@ type Named<Request, Name> = [Extract<Request, { readonly method: Name }>] extend
   : Extract<Request, { readonly method: Name }>;
 
 type FilledParams = "_meta" | "protocolVersion" | "capabilities" | "clientInfo";
+type ParamsParts<Params, Foreign> = Optional<Exclude<Input<Params, Foreign>, Foreign>, FilledParams>;
+type MetaInit<Meta, Foreign> = Partial<Exclude<Meta, Foreign>> | Foreign;
 
-/** Params without what `createRequest` fills in. */
-type ParamsInit<Params, Foreign> = Params extends unknown
-  ? Optional<
-      { [Key in keyof Params]: Key extends "_meta" ? MetaInit<Params[Key], Foreign> : Params[Key] },
-      FilledParams
-    >
-  : never;
-type MetaInit<Meta, Foreign> = Meta extends object ? Partial<Exclude<Meta, Foreign>> | Foreign : Meta;
+/** Params in which what `createRequest` fills in may be left out. */
+type ParamsInit<Params, Foreign> = {
+  [Key in keyof ParamsParts<Params, Foreign>]: Key extends "_meta"
+    ? MetaInit<ParamsParts<Params, Foreign>[Key], Foreign>
+    : ParamsParts<Params, Foreign>[Key];
+};
 
 type ParamsOf<Request, Foreign> = Request extends { readonly params?: infer Params }
-  ? ParamsInit<Exclude<Input<NonNullable<Params>, Foreign>, Foreign>, Foreign> extends infer Given
-    ? Given | Foreign | (Record<never, never> extends Given ? undefined : never)
+  ? Params extends object
+    ?
+        | ParamsInit<Params, Foreign>
+        | Foreign
+        | (Record<never, never> extends ParamsInit<Params, Foreign> ? undefined : never)
     : never
   : never;
 
