@@ -1,13 +1,7 @@
 // TypeScript calls a union of functions with what suits all of them, so it would refuse a record that the chosen
 // revision has just made. Here each revision's inputs let the others' records pass: each is checked by its own.
-import type {
-  CreateRequest,
-  Init,
-  McpRecord,
-  ParseOptions,
-  ToErrorResponse,
-  ToResultResponse,
-} from "@mcp-schema/core/codegen";
+import type { Init, McpRecord, ParseOptions } from "@mcp-schema/core";
+import type { CreateRequest, ToErrorResponse, ToResultResponse } from "@mcp-schema/core/internal";
 import type { Schemas } from "./generated/revisions.js";
 
 type Revision = keyof Schemas;
@@ -20,7 +14,7 @@ export type RunTimeSchema<Own extends Revision> = {
 type RecordOf<Each extends Revision> = Each extends unknown ? McpRecord<Each> : never;
 
 type Widened<Name, Export, Foreign> = Name extends "toErrorResponse"
-  ? ToErrorResponse<ErrorResponse, ErrorName>
+  ? ToErrorResponse<ErrorResponse, ErrorName> & Export
   : Name extends "toResultResponse"
     ? Export extends ToResultResponse<infer Types>
       ? ToResultResponse<Types, Foreign>

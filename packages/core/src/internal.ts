@@ -1,6 +1,9 @@
 // Helpers for this project's other packages. Not for users: any release may change them.
 export {
   bindSafeDecodeMessage,
+  type CreateRequest,
+  type ToErrorResponse,
+  type ToResultResponse,
   declaresCapability,
   detailsOf,
   fromStandardIssues,
