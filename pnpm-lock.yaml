@@ -78,12 +78,21 @@ importers:
       '@mcp-schema/2026-07-28':
         specifier: workspace:^
         version: link:../../packages/2026-07-28
+      '@mcp-schema/all':
+        specifier: workspace:^
+        version: link:../../packages/all
       '@mcp-schema/bridge':
         specifier: workspace:^
         version: link:../../packages/bridge
       '@mcp-schema/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@mcp-schema/tools':
+        specifier: workspace:^
+        version: link:../../packages/tools
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
     devDependencies:
       '@modelcontextprotocol/client':
         specifier: ^2.6.0
