@@ -1,12 +1,9 @@
-import { stringify } from "@mcp-schema/core";
-import { errorCodes, Refusal } from "./refusal.js";
+import { refusal } from "./router.js";
 
 export const MAX_MESSAGE_BYTES = 4 * 1024 * 1024;
 
 /** The answer to a message past the limit. Its id is never read. */
-export const TOO_LARGE = stringify(
-  new Refusal(errorCodes.invalidRequest, `the message is over ${MAX_MESSAGE_BYTES} bytes`).toResponse(),
-);
+export const TOO_LARGE = refusal(413, `the message is over ${MAX_MESSAGE_BYTES} bytes`);
 
 /** Collects the bytes of one message, and holds on to no more than the limit. */
 export class LimitedBuffer {

@@ -1,13 +1,10 @@
 import type { IncomingHttpHeaders } from "node:http";
-import { type JSONRPCErrorResponse, RequestId, safeDecodeMessage, toErrorResponse } from "@mcp-schema/2026-07-28";
-import { httpStatus } from "@mcp-schema/2026-07-28/http";
-import type { Revision } from "@mcp-schema/bridge";
-import { JsonError, MessageError, parseJson, stringify } from "@mcp-schema/core";
-import { handshakeCodec } from "./codecs/2025-11-25.js";
-import { statelessCodec } from "./codecs/2026-07-28.js";
-import { errorCodes, Refusal } from "./refusal.js";
-import { Toolbox, type ToolHandler } from "./toolbox.js";
-import { chooseRevision, HANDSHAKE, STATELESS, type Undecoded } from "./versions.js";
+import { MessageError, protocol, stringify, toErrorResponse } from "@mcp-schema/2026-07-28";
+import { decodeHttpMessage, httpStatus } from "@mcp-schema/2026-07-28/http";
+import { forVersion, type Revision } from "@mcp-schema/all";
+import { chooseRevision } from "@mcp-schema/bridge";
+import type { ToolHandler } from "./handler.js";
+import { HANDSHAKE, type Response, respond, versions } from "./server.js";
 
 export interface Reply {
   /** For HTTP; stdio ignores it. */
@@ -20,60 +17,45 @@ export interface Reply {
 export type Router = (bytes: Uint8Array, headers?: IncomingHttpHeaders) => Promise<Reply>;
 
 export function createRouter(handlers: readonly ToolHandler[]): Router {
-  const toolbox = new Toolbox(handlers);
-  const codecs = { [HANDSHAKE]: handshakeCodec(toolbox), [STATELESS]: statelessCodec(toolbox) };
+  const toolFor = (name: string) => handlers.find(({ contract }) => contract.tool.name === name)?.contract.tool;
 
   return async (bytes, headers) => {
-    let message: Undecoded = null;
     let revision: Revision | undefined;
     try {
-      message = parse(bytes);
-      revision = chooseRevision(message, headers);
-      const response = await codecs[revision](message, headers);
-      return response ? { status: 200, body: stringify(response) } : { status: 202 };
+      // Each message decides for itself, so the server keeps no sessions.
+      revision = chooseRevision(bytes, { headers, versions });
+      const message =
+        headers && revision !== HANDSHAKE
+          ? decodeHttpMessage(bytes, headers, { toolFor })
+          : forVersion(revision).decodeMessage(bytes, { from: "client" });
+      if (message.method === undefined || !("id" in message)) return { status: 202 };
+      const response = await respond(handlers, revision, message).catch((error) => {
+        // Not the caller's fault, so the details go to the operator.
+        console.error(error);
+        return toErrorResponse(message, { code: "internal", message: "internal error" });
+      });
+      return replyWith(response, revision);
     } catch (error) {
-      const response = errorResponse(error, message);
-      return response ? { status: statusOf(response, revision), body: stringify(response) } : { status: 400 };
+      if (!(error instanceof MessageError)) throw error;
+      // Over HTTP even a notification is told of a mismatch, in a response with no id.
+      const isMismatch = error.rpcCode === protocol.errorCodes.headerMismatch;
+      const response = toErrorResponse(error);
+      if (response) return replyWith(response, revision);
+      return isMismatch ? refusal(400, error.message, error.rpcCode) : { status: 400 };
     }
   };
 }
 
-/** A string is refused too: a codec's `decodeMessage` would take it for JSON text and parse it a second time. */
-function parse(bytes: Uint8Array): Undecoded {
-  try {
-    const message = parseJson(bytes);
-    if (typeof message !== "string") return message as Undecoded;
-  } catch (error) {
-    if (!(error instanceof JsonError)) throw error;
-  }
-  // Either revision's decoder names the fault, with the message's id if it can be read.
-  throw safeDecodeMessage(bytes, { from: "client" }).error;
-}
-
-function errorResponse(error: unknown, message: Undecoded): JSONRPCErrorResponse | undefined {
-  const id = RequestId.safeFromValue(message?.id).value;
-  const code = error instanceof MessageError ? error.rpcCode : error instanceof Refusal && error.code;
-  // Over HTTP even a notification is told of a mismatch, in a response with no id.
-  if (code === errorCodes.headerMismatch && id === undefined)
-    return new Refusal(code, (error as Error).message).toResponse();
-  if (error instanceof MessageError) return toErrorResponse(error);
-  if (!isAnswerable(message)) return undefined;
-  if (error instanceof Refusal) return error.toResponse(id);
-  // Not the caller's fault, so the details go to the operator.
-  console.error(error);
-  return new Refusal(errorCodes.internal, "internal error").toResponse(id);
-}
-
-/** Neither a notification nor a response is ever answered. */
-function isAnswerable(message: Undecoded): boolean {
-  if (typeof message?.method === "string") return message.id !== undefined;
-  return message?.result === undefined && message?.error === undefined;
-}
-
-function statusOf(response: JSONRPCErrorResponse, revision: Revision | undefined): number {
+function replyWith(response: Response, revision: Revision | undefined): Reply {
+  const { methodNotFound, invalidParams } = protocol.errorCodes;
+  const body = stringify(response);
+  if (!("error" in response)) return { status: 200, body };
   // A handshake client takes 404 for an expired session, and reads no error out of a 400.
-  const { code } = response.error;
-  const isOrdinary =
-    revision === HANDSHAKE && (code === errorCodes.methodNotFound || code === errorCodes.invalidParams);
-  return isOrdinary ? 200 : httpStatus(response);
+  const isOrdinary = revision === HANDSHAKE && [methodNotFound, invalidParams].includes(response.error.code);
+  return { status: isOrdinary ? 200 : httpStatus(response), body };
+}
+
+/** An error response with no id. */
+export function refusal(status: number, message: string, code: number = protocol.errorCodes.invalidRequest): Reply {
+  return { status, body: stringify(toErrorResponse(undefined, { code, message })) };
 }

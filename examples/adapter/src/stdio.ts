@@ -13,7 +13,7 @@ export async function serveStdio(router: Router, input: Readable, output: Writab
   output.on("error", (error) => input.destroy(error));
 
   async function answer(line: Buffer | undefined): Promise<void> {
-    const body = line ? (await router(line)).body : TOO_LARGE;
+    const { body } = line ? await router(line) : TOO_LARGE;
     if (body !== undefined) await new Promise((written) => output.write(`${body}\n`, written));
   }
 

@@ -1,55 +1,45 @@
-import { type CallToolResult, Tool } from "@mcp-schema/2025-11-25";
 import { ElicitRequest, ElicitResult } from "@mcp-schema/2026-07-28";
-import { failure, type ToolHandler, textResult } from "./toolbox.js";
+import { defineForm, defineTool, toolError } from "@mcp-schema/tools";
+import { z } from "zod";
+import { type ToolHandler, type ToolOutput, textResult } from "./handler.js";
 
-const takesText = { type: "object", properties: { text: { type: "string" } }, required: ["text"] } as const;
+const takesText = z.object({ text: z.string() });
 
-const echo: ToolHandler = {
-  tool: Tool.create({ name: "echo", description: "Answers with the text that it is given.", inputSchema: takesText }),
-  call: ({ text }) => (typeof text === "string" ? textResult(text) : failure("text must be a string")),
+const echo: ToolHandler<{ text: string }> = {
+  contract: defineTool({ name: "echo", description: "Answers with the text that it is given.", input: takesText }),
+  call: ({ text }) => textResult(text),
 };
 
-const countWords: ToolHandler = {
-  tool: Tool.create({
+const countWords: ToolHandler<{ text: string }> = {
+  contract: defineTool({
     name: "count_words",
     description: "Counts the words and lines of a text.",
-    inputSchema: takesText,
-    outputSchema: {
-      type: "object",
-      properties: { words: { type: "integer" }, lines: { type: "integer" } },
-      required: ["words", "lines"],
-    },
+    input: takesText,
+    output: z.object({ words: z.int(), lines: z.int() }),
   }),
   call({ text }) {
-    if (typeof text !== "string") return failure("text must be a string");
     const counts = { words: text.match(/\S+/g)?.length ?? 0, lines: text.match(/[^\n]+\n?|\n/g)?.length ?? 0 };
-    return textResult(JSON.stringify(counts)).with({ structuredContent: counts });
+    return this.contract.toResult(counts);
   },
 };
 
-export const askName = ElicitRequest.create({
-  params: {
-    message: "Whom should I greet?",
-    requestedSchema: { type: "object", properties: { name: { type: "string" } }, required: ["name"] },
-  },
-});
+const { requestedSchema, checkAnswer } = defineForm(z.object({ name: z.string() }));
+export const askName = ElicitRequest.create({ params: { message: "Whom should I greet?", requestedSchema } });
 
-const greet: ToolHandler = {
-  tool: Tool.create({
+export function greetFrom(answer: unknown): ToolOutput {
+  if (!(answer instanceof ElicitResult) || answer.action !== "accept") return toolError("No name was given.");
+  const checked = checkAnswer(answer.content);
+  return checked.ok ? textResult(`Hello, ${checked.value.name}!`) : toolError(checked.error);
+}
+
+const greet: ToolHandler<{ name?: string | undefined }> = {
+  contract: defineTool({
     name: "greet",
     description: "Greets someone, and asks the user for a name if it is given none.",
-    inputSchema: { type: "object", properties: { name: { type: "string" } } },
+    input: z.object({ name: z.string().optional() }),
   }),
   questions: ({ name }) => (name === undefined ? { name: askName } : {}),
-  call: ({ name }, answers) => greeting(name ?? acceptedName(answers.name)),
+  call: ({ name }, answers) => (name === undefined ? greetFrom(answers.name) : textResult(`Hello, ${name}!`)),
 };
-
-export function acceptedName(answer: unknown): unknown {
-  return answer instanceof ElicitResult && answer.action === "accept" ? answer.content?.name : undefined;
-}
-
-export function greeting(name: unknown): CallToolResult {
-  return typeof name === "string" ? textResult(`Hello, ${name}!`) : failure("no name was given as a string");
-}
 
 export const tools: readonly ToolHandler[] = [echo, countWords, greet];

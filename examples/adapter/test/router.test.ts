@@ -1,4 +1,5 @@
-import { CallToolResult, decodeMessage, Tool } from "@mcp-schema/2025-11-25";
+import { CallToolResult, decodeMessage } from "@mcp-schema/2025-11-25";
+import { defineTool } from "@mcp-schema/tools";
 import { describe, expect, test, vi } from "vitest";
 import { conformanceTools } from "../src/conformance-tools.js";
 import { createRouter } from "../src/router.js";
@@ -16,8 +17,7 @@ async function send(message, headers?, router = standard) {
 
 const version = (value) => ({ "mcp-protocol-version": value });
 const headersOf = (method, name?) => ({ ...version("2026-07-28"), "mcp-method": method, "mcp-name": name });
-const routerWith = (call) =>
-  createRouter([{ tool: Tool.create({ name: "t", inputSchema: { type: "object" } }), call }]);
+const routerWith = (call) => createRouter([{ contract: defineTool({ name: "t" }), call }]);
 
 describe("versions", () => {
   test.each([
@@ -170,6 +170,7 @@ describe("asking for input", () => {
       "Hello, you!",
     );
     expect((await greet({ name: { action: "decline", content: { name: "you" } } })).result.isError).toBe(true);
+    expect((await greet({ name: { action: "accept", content: { name: 5 } } })).result.isError).toBe(true);
   });
 
   test("refuses an answer to another kind of question", async () => {

@@ -7,7 +7,8 @@ import { type Container, owns } from "./json/value.js";
 import { type Known, learnMembers } from "./known.js";
 import { tooDeep, UNLIMITED } from "./options.js";
 
-export const BUILD: unique symbol = Symbol();
+/** Shared by installed copies of core, so that one can run the readers of an extension that brings another. */
+export const BUILD: unique symbol = Symbol.for("mcp-schema.build");
 
 export interface Pass {
   /** Set when the input is plain JSON of our own, to freeze and hydrate. Unset when the caller's value is only checked. */

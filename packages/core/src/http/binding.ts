@@ -1,4 +1,15 @@
-import { extendProtocol, guarded, isObject, ValidationError } from "../codegen.js";
+import {
+  bindSafeDecodeMessage,
+  type Decoded,
+  type DecodeMessage,
+  extendProtocol,
+  guarded,
+  isObject,
+  peekJson,
+  type ResultOptions,
+  ValidationError,
+  valueAt,
+} from "../codegen.js";
 import type { ExtensionsOption, Protocol, SomeDefinition } from "../index.js";
 import type { HeaderSource } from "./header-reader.js";
 import { checkMirrors, writeHeaders } from "./headers.js";
@@ -20,7 +31,24 @@ export interface HeaderOptions {
 /** Where there is no tool, the options may take its place. */
 type ToolAndOptions = [toolOrOptions?: ToolLike | HeaderOptions, options?: HeaderOptions];
 
+export interface HttpMessageOptions<Extensions extends ExtensionsOption = ExtensionsOption>
+  extends ResultOptions<Extensions> {
+  /** The tool of this name, or what an extension's method calls in its place. Without it, no `Mcp-Param-*` is checked. */
+  toolFor?(name: string, method: string): ToolLike | undefined;
+}
+
+/** Typed as the revision's `decodeMessage` is. */
+export type DecodeHttpMessage<Decode> =
+  Decode extends DecodeMessage<infer Types>
+    ? <const Extensions extends ExtensionsOption = false>(
+        body: unknown,
+        headers: HeaderSource,
+        options?: HttpMessageOptions<Extensions>,
+      ) => Decoded<Types, "client", NoInfer<Extensions>>
+    : never;
+
 export interface HttpBinding {
+  readonly decodeHttpMessage: (body: unknown, headers: HeaderSource, options?: HttpMessageOptions) => unknown;
   readonly headersFor: (request: MessageLike, ...rest: ToolAndOptions) => Record<string, string>;
   readonly checkHeaders: (request: MessageLike, headers: HeaderSource, ...rest: ToolAndOptions) => void;
   readonly headerParameters: (tool: ToolLike) => HeaderAnnotations;
@@ -39,7 +67,32 @@ export function bindHttp(base: Protocol, Tool: SomeDefinition, official?: Header
     const [tool, options] = second === undefined && isOptions(first) ? [undefined, first] : [first, second];
     return { tool: tool as ToolLike | undefined, protocol: extendProtocol(base, options?.extensions) };
   };
+  const checkHeaders: HttpBinding["checkHeaders"] = (request, headers, ...rest) =>
+    guarded(() => {
+      const { tool, protocol } = resolve(rest);
+      const { mirrorsArguments } = factsOf(protocol, request, official);
+      const parameters = tool && mirrorsArguments ? annotationsFor(request, tool).parameters : [];
+      checkMirrors(protocol, request, mirrorsOf(protocol, request, parameters, official), headers);
+    });
+  const decode = bindSafeDecodeMessage(base);
   return {
+    decodeHttpMessage(body, headers, options) {
+      const { value, error } = decode(body, { ...options, from: "client" });
+      const { parse, invalidRequest } = base.errorCodes;
+      if (error?.rpcCode === parse || error?.rpcCode === invalidRequest) throw error;
+      // A proxy may have routed on the headers, so a mismatch counts before any other fault of a sound envelope.
+      const message = (value ?? peekJson(body, options)) as MessageLike;
+      if (message.method !== undefined) {
+        const extensions = options?.extensions;
+        const name = valueAt(value, ["params", "name"]);
+        const { mirrorsArguments } = factsOf(extendProtocol(base, extensions), message, official);
+        const tool =
+          mirrorsArguments && typeof name === "string" ? options?.toolFor?.(name, message.method) : undefined;
+        checkHeaders(message, headers, tool, { extensions });
+      }
+      if (error) throw error;
+      return value;
+    },
     headerParameters,
     headersFor: (request, ...rest) =>
       guarded(() => {
@@ -49,13 +102,7 @@ export function bindHttp(base: Protocol, Tool: SomeDefinition, official?: Header
         if (problem) throw new ValidationError([{ ...problem, code: "wrong_value" }]);
         return writeHeaders(mirrorsOf(protocol, request, annotations?.parameters ?? [], official));
       }),
-    checkHeaders: (request, headers, ...rest) =>
-      guarded(() => {
-        const { tool, protocol } = resolve(rest);
-        const { mirrorsArguments } = factsOf(protocol, request, official);
-        const parameters = tool && mirrorsArguments ? annotationsFor(request, tool).parameters : [];
-        checkMirrors(protocol, request, mirrorsOf(protocol, request, parameters, official), headers);
-      }),
+    checkHeaders,
     httpStatus: (response) => httpStatusOf(base, response),
   };
 }

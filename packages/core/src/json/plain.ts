@@ -21,8 +21,8 @@ export function parseJson(input: JsonInput, options?: ParseOptions): MutableJson
 }
 
 /** What a message says before it is decoded: text and bytes are parsed, to undefined if they are not JSON. */
-export function peekJson(input: unknown): unknown {
-  return isJsonInput(input) ? safely(() => parseJson(input)).value : input;
+export function peekJson(input: unknown, options?: ParseOptions): unknown {
+  return isJsonInput(input) ? safely(() => parseJson(input, options)).value : input;
 }
 
 /** A mutable, plain, deep copy of a JSON value or record. Its big integers keep their digits for `stringify`. */

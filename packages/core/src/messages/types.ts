@@ -79,7 +79,7 @@ type WhenOpen<Extensions, T> = true extends Extensions ? T : never;
 /** The same union, which a hover then prints by its members and not by the name of the type that made it. */
 type Unnamed<Union> = Union extends unknown ? Union : never;
 
-type Decoded<Types extends MessageTypes, From extends Side, Extensions> = [Listed<Extensions>] extends [never]
+export type Decoded<Types extends MessageTypes, From extends Side, Extensions> = [Listed<Extensions>] extends [never]
   ? true extends Extensions
     ? Types[From] | Types["extensionCall"]
     : Types[From]

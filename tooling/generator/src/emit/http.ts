@@ -6,14 +6,19 @@ export function emitHttp(extensions: readonly Extension[]): string {
     .flatMap(({ facts }) => Object.entries(facts.methods ?? {}))
     .filter(([, { nameParam }]) => nameParam)
     .map(([method, { nameParam, mirrorsArguments }]) => [method, { nameParam, mirrorsArguments }]);
-  return `import { bindHttp, type HttpBinding } from "@mcp-schema/core/http";
-import { protocol, Tool } from "../index.js";
+  return `import { bindHttp, type DecodeHttpMessage, type HttpBinding } from "@mcp-schema/core/http";
+import { type decodeMessage, protocol, Tool } from "../index.js";
 
-export { decodeHeaderValue, encodeHeaderValue, type HeaderOptions, type HeaderParameter, type HeaderProblem, type HeaderSource } from "@mcp-schema/core/http";
+export { decodeHeaderValue, encodeHeaderValue, type HeaderOptions, type HeaderParameter, type HeaderProblem, type HeaderSource, type HttpMessageOptions } from "@mcp-schema/core/http";
 
 // A server refuses these requests of the official extensions without \`Mcp-Name\`, so that needs no option.
 const binding = bindHttp(protocol, Tool, new Map(${JSON.stringify(official)}));
 
+/**
+ * \`decodeMessage\` and \`checkHeaders\` for the body of a client's POST. Throws the \`MessageError\` that is owed: headers
+ * that disagree count before the version, the method and the params.
+ */
+export const decodeHttpMessage = binding.decodeHttpMessage as DecodeHttpMessage<typeof decodeMessage>;
 /**
  * The \`MCP-Protocol-Version\`, \`Mcp-Method\`, \`Mcp-Name\` and, given the called tool, \`Mcp-Param-*\` headers of a request.
  * Throws \`ValidationError\` for a tool with invalid annotations, or a value that no header can carry.

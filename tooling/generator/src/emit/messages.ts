@@ -34,14 +34,20 @@ export function emitMessages(revision: Revision): string {
     ([name, [kind, side, summary]]) => `/** Whether ${summary}. */
 export const ${name}: (method: string) => boolean = ${PURE} allows(methods, "${kind}", "${side}");`,
   );
-  const body = `/** Every method of this revision, with its direction and definitions. */
+  const table = `/** Every method of this revision, with its direction and definitions. */
 export const methods: readonly core.Method[] = ${PURE} Object.freeze([${methods.map(emitMethod)}]);
 
 ${checks.join("\n")}
 
-${hasEnvelopes(definitions) ? emitTypes(revision.model) + emitProtocol(revision) + emitFunctions(revision) : ""}`;
+`;
+  const [types, values] = hasEnvelopes(definitions)
+    ? [emitTypes(revision.model), emitProtocol(revision) + emitFunctions(revision)]
+    : ["", ""];
+  const body = table + types + values;
+  const isValue = (name: string): boolean => importsFor(table + values, [name], "") !== "";
+  const names = [...Object.keys(definitions), "revision"].map((name) => (isValue(name) ? name : `type ${name}`));
   return `import type * as core from ${literal(CODEGEN)};
-${importsFor(body, HELPERS, CODEGEN)}${importsFor(body, [...Object.keys(definitions), "revision"], "./definitions.js")}
+${importsFor(body, HELPERS, CODEGEN)}${importsFor(body, names, "./definitions.js")}
 ${body}`;
 }
 
