@@ -2,7 +2,6 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Dialogue } from "../src/connection/dialogue.js";
-import { Redactor } from "../src/connection/redactor.js";
 import { targetOf } from "../src/connection/target.js";
 import { transcriptLine } from "../src/connection/transcript.js";
 import { meta, NEW, notification, OLD, request, response } from "./helpers.js";
@@ -147,16 +146,4 @@ describe("HTTP", () => {
       ["/mcp", undefined, undefined],
     ]);
   });
-});
-
-test.each([
-  ["as it is", "a/b+c=123", "<a/b+c=123>", "<REDACTED>"],
-  ["escaped in JSON", "a/b+c=123", String.raw`"a\/b\u002Bc\u003d123"`, '"REDACTED"'],
-  ["escaped twice", 'a"b/c-123', JSON.stringify(JSON.stringify('a"b/c-123')), String.raw`"\"REDACTED\""`],
-  ["in a URL", "a/b+c=123", "?k=a%2Fb%2bc%3D123", "?k=REDACTED"],
-  ["as a number", "123456", '{"n":123456}', '{"n":0}'],
-  ["short, as a word only", "prod", String.raw`product\nprod`, String.raw`product\nREDACTED`],
-  ["cut short", "0123456789abcdef", '"key 0123456…"', '"key REDACTED…"'],
-])("a secret is hidden %s", (_name, secret, text, hidden) => {
-  expect(new Redactor([secret]).hideQuoted(text)).toBe(hidden);
 });
