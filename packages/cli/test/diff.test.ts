@@ -91,11 +91,10 @@ describe("two files of tools", () => {
     expect(await execute(["diff", older, "-"], text)).toMatchObject({ status: 0, stdout: "No changes to the tools\n" });
   });
 
-  test("an unknown change exits 0, and --trusted may decide it", async () => {
-    const patterned = file("patterned.json", search({ query: { ...query, pattern: "^(?!a)" } }));
+  test("an unknown change exits 0", async () => {
+    const patterned = file("patterned.json", search({ query: { ...query, pattern: "(?i)b" } }));
     const args = ["diff", file("plain.json", search({ query })), patterned];
     expect(await execute(args)).toMatchObject({ status: 0, stdout: expect.stringContaining("1 change: 1 unknown") });
-    expect((await execute([...args, "--trusted"])).status).toBe(1);
   });
 
   test("a name cannot steer the terminal", async () => {

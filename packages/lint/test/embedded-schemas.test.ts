@@ -20,7 +20,7 @@ const exponential = (levels) => ({
   ...Object.fromEntries(
     range(levels).map((level) => [level, { anyOf: range(2).map(() => ({ $ref: `#/$defs/${level + 1}` })) }]),
   ),
-  [levels]: { type: "null" },
+  [levels]: { minimum: 2 },
 });
 
 describe("a value", () => {
@@ -144,7 +144,7 @@ describe("a value", () => {
     expect(check(schema, valid, invalid)).toEqual([`5 tool-output-matches-schema ${pointer}`.trim()]);
   });
 
-  it.each(["^(?!x)(a+)+$", "^(?<n>a)\\k<n>$", "^(a)\\1$"])(
+  it.each(["(?i)^(a+)+$", "^(?P<n>a)(?P=n)$", "\\Aa\\z"])(
     "is held to all but /%s/, which is named once",
     (pattern) => {
       const schema = { items: { pattern, maxLength: 99 } };
@@ -161,7 +161,7 @@ describe("a value", () => {
   );
 
   it("is not blamed where a skipped pattern might have saved it", () => {
-    expect(check({ not: { pattern: "(?=x)" } }, "a")).toEqual(["3 embedded-schema-usable"]);
+    expect(check({ not: { pattern: "(?i)x" } }, "a")).toEqual(["3 embedded-schema-usable"]);
   });
 
   it("is told what it lacks", () => {

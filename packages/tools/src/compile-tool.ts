@@ -1,28 +1,25 @@
-import {
-  copyJson,
-  type Issue,
-  JsonError,
-  type JsonObject,
-  type SafeResult,
-  stringify,
-  ValidationError,
-} from "@mcp-schema/core";
-import { invalidArgument, isObject, pointerTo } from "@mcp-schema/core/internal";
+import { type Issue, JsonError, type JsonObject, type SafeResult, stringify, ValidationError } from "@mcp-schema/core";
+import { invalidArgument, isObject } from "@mcp-schema/core/internal";
 import { type SchemaFault, UnusableSchemaError } from "./errors.js";
-import { type CompileOptions, type Unchecked, Validator } from "./schema/validator.js";
+import { type Repaired, repair } from "./repair/repair.js";
+import { type CompileOptions, jsonIssue, type Unchecked, Validator } from "./schema/validator.js";
 import type { ToolLike } from "./tool.js";
 import type { ToolResult } from "./tool-result.js";
 
 export type Checked<Value> = SafeResult<Value, ValidationError>;
 
+export const CONTENT_PATH: readonly string[] = ["structuredContent"];
+
 export interface ToolContract<Arguments = JsonObject, Output = unknown> {
   /** Holds a call's arguments to `inputSchema`. Absent arguments are `{}`. */
   checkArguments(args?: unknown): Checked<Arguments>;
+  /** `checkArguments`, after mending JSON sent as text, and a `null` or `""` for an optional property that refuses it. */
+  repairArguments(args?: unknown): Repaired<Arguments>;
   /** Holds a result's `structuredContent` to `outputSchema`. An error, or a result that is not the last, is exempt. */
   checkResult<Result>(result: Result): Checked<Result>;
   /** A result with this `structuredContent` and its text copy. Throws `ValidationError` if `outputSchema` refuses it. */
   toResult<Content extends Output>(structuredContent: Content): ToolResult<Content>;
-  /** What the checks cannot decide, and so let pass. Pointers start at the tool. */
+  /** The patterns that are not run, and so let every text pass. Pointers start at the tool. */
   readonly unchecked: readonly Unchecked[];
 }
 
@@ -46,7 +43,8 @@ export function compileTool<Tool extends ToolLike>(tool: Tool, options?: Compile
   const checkResult: ToolContract["checkResult"] = (result) => outcome(result, resultIssues(output, result));
   return {
     unchecked: [...input.unchecked, ...(output?.unchecked ?? [])],
-    checkArguments: (args = {}) => outcome(args as JsonObject, issuesOf(input, args, [])),
+    checkArguments: (args = {}) => outcome(args as JsonObject, input.check(args).issues),
+    repairArguments: (args = {}) => repair(input, args, (each) => input.check(each).issues),
     checkResult,
     toResult: (structuredContent) => toCheckedResult(structuredContent, checkResult),
   };
@@ -55,31 +53,28 @@ export function compileTool<Tool extends ToolLike>(tool: Tool, options?: Compile
 export function toCheckedResult<Content>(content: Content, check: ToolContract["checkResult"]): ToolResult<Content> {
   const { error } = check({ structuredContent: content });
   if (error) throw error;
-  return { content: [{ type: "text", text: stringify(content) }], structuredContent: content };
+  try {
+    return { content: [{ type: "text", text: stringify(content) }], structuredContent: content };
+  } catch (cause) {
+    // Without an `outputSchema`, nothing has looked at the content yet.
+    throw cause instanceof JsonError ? new ValidationError([jsonIssue(cause, CONTENT_PATH)]) : cause;
+  }
 }
 
 export function outcome<Value>(value: Value, issues: readonly Issue[]): Checked<Value> {
   return issues.length === 0 ? { ok: true, value } : { ok: false, error: new ValidationError(issues) };
 }
 
-function resultIssues(output: Validator | undefined, result: unknown): readonly Issue[] {
-  if (!isObject(result)) return [{ pointer: "", code: "wrong_type", message: "expected a tool's result, an object" }];
-  const { isError, resultType = "complete", structuredContent } = result;
-  if (!output || isError === true || resultType !== "complete") return [];
-  if (structuredContent !== undefined) return issuesOf(output, structuredContent, ["structuredContent"]);
-  const message = 'required property "structuredContent" is missing, as the tool has an "outputSchema"';
-  return [{ pointer: "/structuredContent", code: "missing", message }];
+/** Whether `outputSchema` applies: the result is no error, and is the last of its call. */
+export function isFinalSuccess({ isError, resultType = "complete" }: Readonly<Record<string, unknown>>): boolean {
+  return isError !== true && resultType === "complete";
 }
 
-/** Judges the value as it would be sent: a member that is `undefined` is absent. */
-function issuesOf(validator: Validator, value: unknown, path: readonly string[]): readonly Issue[] {
-  try {
-    return validator.check(copyJson(value), path).issues;
-  } catch (error) {
-    if (!(error instanceof JsonError)) throw error;
-    const code = error.reason.startsWith("too_") ? "out_of_range" : "wrong_type";
-    // A `JsonError` has its pointer only at the head of its message.
-    const [, at = "", message = ""] = /^(?:(\/.*): )?(.*)$/s.exec(error.message) ?? [];
-    return [{ pointer: pointerTo(path) + at, code, message }];
-  }
+function resultIssues(output: Validator | undefined, result: unknown): readonly Issue[] {
+  if (!isObject(result)) return [{ pointer: "", code: "wrong_type", message: "expected a tool's result, an object" }];
+  if (!output || !isFinalSuccess(result)) return [];
+  const { structuredContent } = result;
+  if (structuredContent !== undefined) return output.check(structuredContent, CONTENT_PATH).issues;
+  const message = 'required property "structuredContent" is missing, as the tool has an "outputSchema"';
+  return [{ pointer: "/structuredContent", code: "missing", message }];
 }

@@ -1,28 +1,32 @@
-import {
-  copyJson,
-  type Issue,
-  type JsonObject,
-  McpSchemaError,
-  type MutableJsonObject,
-  type StandardSchemaIssue,
-} from "@mcp-schema/core";
+import { copyJson, type Issue, type JsonObject } from "@mcp-schema/core";
 import { fromStandardIssues, invalidArgument, isObject } from "@mcp-schema/core/internal";
-import { type Checked, compileTool, outcome, type ToolContract } from "./compile-tool.js";
-import { MAX_ISSUES } from "./schema/explain.js";
+import {
+  type Checked,
+  CONTENT_PATH,
+  compileTool,
+  isFinalSuccess,
+  outcome,
+  type ToolContract,
+  toCheckedResult,
+} from "./compile-tool.js";
+import type { Repaired } from "./repair/repair.js";
 import { readSchema } from "./schema/graph.js";
 import type { SchemaNode } from "./schema/node.js";
+import { Validator } from "./schema/validator.js";
+import {
+  checkWith,
+  combined,
+  overlap,
+  runLibrary,
+  type Side,
+  type StandardJsonSchema,
+  toJsonSchema,
+} from "./standard-schema.js";
 
-type Side = "input" | "output";
-type Validated = { readonly value?: unknown; readonly issues?: readonly StandardSchemaIssue[] | undefined };
+export type { StandardJsonSchema };
 
-/** A schema that implements Standard JSON Schema: Zod's, ArkType's, or Valibot's through `toStandardJsonSchema`. */
-export interface StandardJsonSchema<Output = unknown> {
-  readonly "~standard": {
-    readonly jsonSchema: Readonly<Record<Side, (options: { readonly target: "draft-2020-12" }) => object>>;
-    readonly validate?: (value: unknown) => Validated | Promise<Validated>;
-    readonly types?: { readonly output: Output } | undefined;
-  };
-}
+/** The schemas are the program's own. */
+const OPTIONS = { trusted: true } as const;
 
 /** The fields of a tool beside its schemas. */
 export interface ToolFields {
@@ -46,10 +50,10 @@ export interface ToolFields {
   readonly _meta?: JsonObject | undefined;
 }
 
-export interface ToolDefinition<Arguments> extends ToolFields {
+export interface ToolDefinition<Arguments, Output = unknown> extends ToolFields {
   /** Left out for a tool without parameters. */
   readonly input?: StandardJsonSchema<Arguments> | undefined;
-  readonly output?: StandardJsonSchema | undefined;
+  readonly output?: StandardJsonSchema<Output> | undefined;
 }
 
 export type ObjectSchema = {
@@ -58,13 +62,15 @@ export type ObjectSchema = {
   readonly required?: readonly string[];
 } & JsonObject;
 
-export interface DefinedTool<Arguments> extends ToolContract<Arguments> {
+export interface DefinedTool<Arguments, Output = unknown> extends ToolContract<Arguments, Output> {
   /** Plain data that the `Tool.create` of each revision takes. */
   readonly tool: ToolFields & { readonly inputSchema: ObjectSchema; readonly outputSchema?: ObjectSchema };
 }
 
 /** Makes a tool from a library's schemas. `checkArguments` gives that library's value, with defaults and transforms. */
-export function defineTool<Arguments = JsonObject>(definition: ToolDefinition<Arguments>): DefinedTool<Arguments> {
+export function defineTool<Arguments = JsonObject, Output = unknown>(
+  definition: ToolDefinition<Arguments, Output>,
+): DefinedTool<Arguments, Output> {
   if (typeof definition?.name !== "string") throw invalidArgument("defineTool needs the tool's name");
   const { input, output, ...fields } = definition;
   if ("inputSchema" in fields || "outputSchema" in fields) {
@@ -77,38 +83,61 @@ export function defineTool<Arguments = JsonObject>(definition: ToolDefinition<Ar
     inputSchema: input === undefined ? { type: "object", properties: {} } : toObjectSchema(input, "input"),
     ...(output !== undefined && { outputSchema: toObjectSchema(output, "output") }),
   };
-  // The schemas are the program's own.
-  const contract = compileTool(tool, { trusted: true });
+  const contract = compileTool(tool, OPTIONS);
+  const libraryIssuesOf = output && resultIssueFinder(output);
 
   function checkArguments(args: unknown = {}): Checked<Arguments> {
-    const validated = isObject(args) && input?.["~standard"].validate?.(args);
-    if (!validated) return contract.checkArguments(args) as Checked<Arguments>;
-    if ("then" in validated) {
-      // Zod also answers with a promise when a refinement or transform throws.
-      validated.catch(() => {});
-      throw invalidArgument("the input schema is asynchronous or threw, and checkArguments cannot wait for it");
-    }
-    const { value, issues } = validated;
-    if (!issues) return outcome(value as Arguments, []);
-    return outcome(
-      value as Arguments,
-      combined(contract.checkArguments(args).error?.issues ?? [], fromStandardIssues(issues, args)),
-    );
+    if (!input || !isObject(args)) return contract.checkArguments(args) as Checked<Arguments>;
+    return checkWith(input, args, () => contract.checkArguments(args).error?.issues ?? []);
   }
 
-  return { ...contract, tool, checkArguments };
+  function repairArguments(args: unknown = {}): Repaired<Arguments> {
+    const asGiven = checkArguments(args);
+    if (asGiven.ok) return { ...asGiven, changes: [] };
+    const mended = contract.repairArguments(args);
+    if (!mended.ok) return mended;
+    const checked = checkArguments(mended.value);
+    return checked.ok ? { ...checked, changes: mended.changes } : checked;
+  }
+
+  function checkResult<Result>(result: Result): Checked<Result> {
+    const checked = contract.checkResult(result);
+    if (!libraryIssuesOf || !isObject(result) || !isFinalSuccess(result) || !isObject(result.structuredContent))
+      return checked;
+    return outcome(result, combined(checked.error?.issues ?? [], libraryIssuesOf(result.structuredContent)));
+  }
+
+  return {
+    tool,
+    unchecked: contract.unchecked,
+    checkArguments,
+    repairArguments,
+    checkResult,
+    toResult: (structuredContent) => toCheckedResult(structuredContent, checkResult),
+  };
 }
 
-/** Our issues, which read the same for every library, and the library's for what JSON Schema cannot say. */
-function combined(ours: readonly Issue[], theirs: readonly Issue[]): Issue[] {
-  const isWithin = (inner: Issue, outer: Issue): boolean => `${inner.pointer}/`.startsWith(`${outer.pointer}/`);
-  const further = theirs.filter((issue) => !ours.some((known) => isWithin(known, issue) || isWithin(issue, known)));
-  return [...ours, ...further].slice(0, MAX_ISSUES);
+/**
+ * Finds what the library's own schema refuses in a result's content. The library reads a value as it is before
+ * transforms, so its word does not count where the content is right only as it is after them.
+ */
+function resultIssueFinder(output: StandardJsonSchema): (content: object) => Issue[] {
+  let sides: Validator[] | undefined;
+  return (content) => {
+    const issues = fromStandardIssues(runLibrary(output, content)?.issues ?? [], content, CONTENT_PATH);
+    if (issues.length === 0) return issues;
+    sides ??= (["input", "output"] as const).map(
+      (side) => new Validator(toJsonSchema(output, side, "`output`"), OPTIONS),
+    );
+    const [before = [], after = []] = sides.map((side) => side.check(content, CONTENT_PATH).issues);
+    const transformed = before.filter((issue) => !after.some((other) => overlap(issue, other)));
+    return issues.filter((issue) => !transformed.some((other) => overlap(issue, other)));
+  };
 }
 
 /** In the form that every revision takes: `type` is "object" at the root, and no property's schema is a boolean. */
 function toObjectSchema(source: StandardJsonSchema, side: Side): ObjectSchema {
-  const schema = convert(source, side);
+  const schema = toJsonSchema(source, side);
   if (!takesOnlyObjects(readSchema(schema, `/${side}Schema`).root)) {
     throw invalidArgument(`\`${side}\` must describe an object; put the value in a property of one`);
   }
@@ -119,21 +148,6 @@ function toObjectSchema(source: StandardJsonSchema, side: Side): ObjectSchema {
     schema.properties = Object.fromEntries(entries);
   }
   return schema as ObjectSchema;
-}
-
-function convert(source: StandardJsonSchema, side: Side): MutableJsonObject {
-  const converter = source?.["~standard"]?.jsonSchema;
-  if (!converter) {
-    throw invalidArgument(
-      `\`${side}\` must implement Standard JSON Schema, as Zod 4.2 and ArkType 2.1.28 do; wrap Valibot's in toStandardJsonSchema`,
-    );
-  }
-  try {
-    return copyJson(converter[side]({ target: "draft-2020-12" })) as MutableJsonObject;
-  } catch (cause) {
-    const message = `\`${side}\` has no JSON Schema: ${cause instanceof Error ? cause.message : cause}`;
-    throw new McpSchemaError("invalid_argument", message, { cause });
-  }
 }
 
 function takesOnlyObjects({ assertions: { type }, allOf, anyOf, oneOf }: SchemaNode): boolean {

@@ -4,7 +4,6 @@ export {
   type DefinedTool,
   defineTool,
   type ObjectSchema,
-  type StandardJsonSchema,
   type ToolDefinition,
   type ToolFields,
 } from "./define-tool.js";
@@ -22,6 +21,8 @@ export {
   type SchemaCheck,
   type Unchecked,
 } from "./schema/validator.js";
+export { createJsonSchemaValidator, type JsonSchemaValidation, type JsonSchemaValidator } from "./sdk-validator.js";
+export type { StandardJsonSchema } from "./standard-schema.js";
 export * from "./template/index.js";
 export type { ToolLike, ToolList } from "./tool.js";
 export { type ToolError, type ToolResult, toolError } from "./tool-result.js";

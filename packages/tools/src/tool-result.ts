@@ -1,5 +1,5 @@
-import { printable, type ValidationError } from "@mcp-schema/core";
-import { invalidArgument } from "@mcp-schema/core/internal";
+import type { ValidationError } from "@mcp-schema/core";
+import { invalidArgument, printable } from "@mcp-schema/core/internal";
 
 // Type aliases with mutable lists, so that they also fit the result types of the official SDK.
 type TextContent = { type: "text"; text: string };

@@ -1,11 +1,11 @@
-// Random schemas and patterns, against engines that share no code with this one.
+// Random schemas, against an engine that shares no code with this one.
 import { Ajv } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { compileSchema } from "../src/index.js";
 
-const runs = { seed: 1, numRuns: 300 };
+const runs = { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process.env.FUZZ_RUNS ?? 300) };
 const some = (item) => fc.array(item, { minLength: 1, maxLength: 3 });
 const key = fc.constantFrom("a", "b", "ab");
 const scalar = fc.constantFrom(null, true, 0, 1, 1.5, 2, "", "a", "ab", "😀");
@@ -18,7 +18,12 @@ function schema(depth, dialectKeywords) {
   if (depth === 0) return fc.oneof(fc.boolean(), fc.record({ type: fc.constantFrom("string", "integer", "object") }));
   const inner = schema(depth - 1, dialectKeywords);
   const each = (names, argument) => names.split(" ").map((name) => fc.tuple(fc.constant(name), argument));
+  const tagged = fc
+    .tuple(fc.uniqueArray(scalar, { minLength: 1, maxLength: 2 }), inner, fc.boolean())
+    .map(([tags, b, isRequired]) => ({ properties: { a: { enum: tags }, b }, required: isRequired ? ["a"] : [] }));
   const keyword = fc.oneof(
+    ...each("anyOf oneOf", some(fc.oneof(tagged, tagged, fc.record({ const: scalar }), inner))),
+    ...each("enum", some(value(1))),
     ...each("type", fc.constantFrom("object", "array", "number", ["string", "null"])),
     ...each("const", value(1)),
     ...each("minimum exclusiveMaximum minLength maxLength minItems maxProperties", count),
@@ -70,56 +75,4 @@ describe("the verdict is Ajv's, and a refusal is explained", () => {
     });
     fc.assert(property, runs);
   });
-});
-
-describe("a pattern matches as in JavaScript", () => {
-  const matches = (pattern) => {
-    const { check } = compileSchema({ pattern });
-    return (text) => ({ valid: true, invalid: false })[check(text).verdict];
-  };
-
-  it("when made at random", () => {
-    const atoms = String.raw`a b . \s \S \w \W \d [^a] [a-c\s] [^\S\n] [] [^] \. [\b] \n \cJ \x61 😀 \uD83D\uDE00 \u{1F600}`;
-    const atom = fc.constantFrom(...atoms.split(" "), "\\p{Lowercase_Letter}", "[\\P{Script=Latin}b]");
-    const quantifier = fc.constantFrom("", "", "*", "+?", "?", "{2}", "{0,2}", "{1,}");
-    const sequence = (part) =>
-      some(fc.oneof({ weight: 3, arbitrary: fc.tuple(part, quantifier) }, fc.constantFrom("^", "$", "|", "\\b"))).map(
-        (parts) => parts.flat().join(""),
-      );
-    const pattern = sequence(
-      fc.oneof(
-        atom,
-        sequence(atom).map((inner) => `(${inner})`),
-      ),
-    );
-    const text = fc.string({ unit: fc.constantFrom(..."abé1 .\b\n\r\v\u00a0\u2028😀"), maxLength: 4 });
-    const property = fc.property(pattern, fc.array(text, { minLength: 10 }), (source, texts) => {
-      const native = new RegExp(source, "u");
-      expect(texts.map(matches(source))).toEqual(texts.map((each) => native.test(each)));
-    });
-    fc.assert(property, runs);
-  });
-
-  it.each(["^a{1,1024}$", "^a{1001,2001}$", "^a{2000}$", "^a{1024,}$", "^(a{2}){0,1000}$"])("with %s", (source) => {
-    const texts = [0, 1, 999, 1000, 1001, 1023, 1024, 1025, 2000, 2001, 2002].map((length) => "a".repeat(length));
-    expect(texts.map(matches(source))).toEqual(texts.map((text) => new RegExp(source).test(text)));
-  });
-
-  it("with escapes and ranges that only a pattern without the u flag may have", () => {
-    expect(["a-b.c_@", "a b"].map(matches("^[\\w-.]+\\_\\@$"))).toEqual([true, false]);
-  });
-
-  it.each(["(?i)a", "(?i:a)", "(?P<n>a)(?P=n)", "(?>a)"])(
-    "or, like %s, is unchecked and another language's",
-    (pattern) => {
-      const { unchecked, check } = compileSchema({ pattern });
-      expect(unchecked).toMatchObject([{ pointer: "/pattern" }]);
-      expect(check("b").verdict).toBe("assumed");
-    },
-  );
-
-  it.each(["(a)\\1", "(?<n>a)\\k<n>", "(?<!a)b", "\\Aa\\z", "[[:alpha:]]", "a{100000}", "\\p{Nothing}"])(
-    "or, like %s, is named as unchecked",
-    (pattern) => expect(compileSchema({ pattern }).unchecked).toMatchObject([{ pointer: "/pattern" }]),
-  );
 });

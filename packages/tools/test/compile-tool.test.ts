@@ -4,7 +4,7 @@ import { Tool as OldTool } from "@mcp-schema/2025-11-25";
 import { CallToolResult, Tool as NewTool } from "@mcp-schema/2026-07-28";
 import { ValidationError } from "@mcp-schema/core";
 import { describe, expect, it } from "vitest";
-import { compileTool } from "../src/index.js";
+import { compileTool, toolError } from "../src/index.js";
 
 const weather = {
   name: "weather",
@@ -46,6 +46,36 @@ describe("checkArguments", () => {
     expect(checkResult({ structuredContent: { "a: b": [Number.NaN] } }).error.issues).toEqual([
       { pointer: "/structuredContent/a: b/0", code: "wrong_type", message: "NaN is not JSON" },
     ]);
+  });
+
+  it.each([
+    ["undeclared", {}],
+    ["in a map", { additionalProperties: { items: {} } }],
+    ["under not", { not: { additionalProperties: { items: { type: "number" } } } }],
+    ["in a union", { anyOf: [{ required: ["z"] }, { minProperties: 1 }] }],
+    ["beside a tag", { oneOf: [1, 2].map((tag) => ({ properties: { tag: { const: tag } } })) }],
+    ["under a condition", { if: { required: ["z"] }, else: true }],
+    ["in a list of distinct items", { additionalProperties: { uniqueItems: true } }],
+  ])("finds what is not JSON %s, and points at its key as it is", (_, schema) => {
+    const { checkArguments } = compile(schema);
+    for (const item of [Number.NaN, Number.POSITIVE_INFINITY, undefined, 1n, new Date(), Symbol(), new Map()]) {
+      expect(faults(checkArguments({ tag: 1, "a\nb": [item] }))).toEqual(["/a\nb/0 wrong_type"]);
+    }
+  });
+
+  it("refuses a value that is too deep, repeats itself without bound, or has a getter that throws", () => {
+    const { checkArguments } = compile({ type: "object" });
+    const nest = (levels, wrap) => Array.from({ length: levels }).reduce(wrap, {});
+    expect(checkArguments(nest(500, (a) => ({ a }))).ok).toBe(true);
+    expect(faults(checkArguments(nest(600, (a) => ({ a }))))).toEqual([" out_of_range"]);
+    expect(checkArguments(nest(60, (a) => ({ a, b: a }))).error.issues[0].code).toBe("out_of_range");
+    const trap = Object.defineProperty({}, "a", { enumerable: true, get: () => JSON.parse("") });
+    expect(faults(checkArguments(trap))).toEqual([" wrong_type"]);
+  });
+
+  it("reads a record inside the arguments as its JSON, and gives back the arguments themselves", () => {
+    const args = { tool: NewTool.create(weather) };
+    expect(compile({ properties: { tool: { required: ["name"] } } }).checkArguments(args).value).toBe(args);
   });
 
   it("asserts no format, and fills in no default", () => {
@@ -109,31 +139,44 @@ describe("checkResult", () => {
   });
 });
 
-describe("a pattern that cannot run in linear time", () => {
-  const schema = { properties: { a: { pattern: "^(?!x)", maxLength: 2 } } };
+describe("answers", () => {
+  const { checkArguments, toResult } = compileTool(weather);
+
+  it("toResult adds the text copy, and throws for content that outputSchema refuses", () => {
+    const result = toResult({ celsius: 1 });
+    expect(result).toEqual({ content: [{ type: "text", text: '{"celsius":1}' }], structuredContent: { celsius: 1 } });
+    expect(CallToolResult.create(result).structuredContent).toEqual({ celsius: 1 });
+    expect(() => toResult({})).toThrow(ValidationError);
+    expect(() => compile({}).toResult({ a: Number.NaN })).toThrow(ValidationError);
+  });
+
+  it("toolError has a text, or one line for each issue", () => {
+    expect(toolError("no")).toEqual({ isError: true, content: [{ type: "text", text: "no" }] });
+    const { error } = compile({ additionalProperties: { type: "null" } }).checkArguments({ "a\nb": 1, c: 2 });
+    expect(toolError(error).content[0].text).toBe("/a\\u000ab: expected null, got 1\n/c: expected null, got 2");
+    expect(toolError(checkArguments(1).error).content[0].text).toBe("expected object, got 1");
+    expect(() => toolError(undefined)).toThrow(/takes a ValidationError or a string/);
+  });
+});
+
+describe("a pattern that JavaScript cannot read", () => {
+  const schema = { properties: { a: { pattern: "(?i)y", maxLength: 2 } } };
 
   it("is listed as unchecked, while the rest is checked", () => {
     const { checkArguments, unchecked } = compile(schema);
     expect(unchecked).toEqual([
-      { pointer: "/inputSchema/properties/a/pattern", reason: expect.stringContaining("look-ahead") },
+      { pointer: "/inputSchema/properties/a/pattern", reason: expect.stringContaining("JavaScript cannot read") },
     ]);
     expect(checkArguments({ a: "x" }).ok).toBe(true);
     expect(faults(checkArguments({ a: "xxx" }))).toEqual(["/a out_of_range"]);
   });
 
-  it("is run when the schema is trusted", () => {
-    const { checkArguments, unchecked } = compile(schema, { trusted: true });
-    expect(unchecked).toEqual([]);
-    expect(checkArguments({ a: "y" }).ok).toBe(true);
-    expect(faults(checkArguments({ a: "x" }))).toEqual(["/a wrong_value"]);
-  });
-
   it.each([
-    [{ not: { pattern: "(?=x)" } }, "a"],
-    [{ oneOf: [{ pattern: "(?=x)" }, { pattern: "(?=a)" }] }, "a"],
-    [{ if: { not: { pattern: "(?=x)" } }, else: false }, "a"],
-    [{ patternProperties: { "(?=a)": true }, additionalProperties: false }, { a: 1 }],
-    [{ contains: { pattern: "(?=a)" }, maxContains: 1 }, ["a", "b"]],
+    [{ not: { pattern: "(?i)x" } }, "a"],
+    [{ oneOf: [{ pattern: "(?i)x" }, { pattern: "(?i)a" }] }, "a"],
+    [{ if: { not: { pattern: "(?i)x" } }, else: false }, "a"],
+    [{ patternProperties: { "(?i)a": true }, additionalProperties: false }, { a: 1 }],
+    [{ contains: { pattern: "(?i)a" }, maxContains: 1 }, ["a", "b"]],
   ])("never makes %j refuse a valid value", (schema, value) => {
     expect(compile(schema).checkArguments(value).ok).toBe(true);
   });

@@ -97,6 +97,56 @@ describe("defineTool", () => {
     ]);
   });
 
+  it.each([
+    ["Zod", z.object({ to: z.email("Give a work email"), n: z.number("Give a count"), m: z.number() })],
+    [
+      "Valibot",
+      toStandardJsonSchema(
+        v.object({ to: v.pipe(v.string(), v.email("Give a work email")), n: v.number("Give a count"), m: v.number() }),
+      ),
+    ],
+    [
+      "ArkType",
+      type({
+        to: type("string.email").configure({ message: "Give a work email" }),
+        n: type("number").configure({ message: "Give a count" }),
+        m: "number",
+      }),
+    ],
+  ])("reports the author's messages from %s, and ours where there is none", (_, schema) => {
+    const { checkArguments, checkResult } = defineTool({ name: "a", input: schema, output: schema });
+    const value = { to: "x", n: "", m: "" };
+    for (const { error } of [checkArguments(value), checkResult({ structuredContent: value })]) {
+      expect(error.issues.map(({ code, message }) => `${code}: ${message}`).sort()).toEqual([
+        "wrong_type: Give a count",
+        'wrong_type: expected number, got ""',
+        "wrong_value: Give a work email",
+      ]);
+    }
+  });
+
+  it("applies the refinements of output, to a result as it is after transforms", () => {
+    const length = z
+      .string()
+      .transform((text) => text.length)
+      .pipe(z.number());
+    const output = z.object({ even: z.number().refine((n) => n % 2 === 0, "must be even"), length });
+    const { checkResult, toResult } = defineTool({ name: "a", output });
+    expect(toResult({ even: 2, length: 1 }).structuredContent).toEqual({ even: 2, length: 1 });
+    expect(() => toResult({ even: 1, length: 1 })).toThrow("/structuredContent/even: must be even");
+    expect(faults(checkResult({ structuredContent: { even: 2, length: "a" } }))).toEqual([
+      "/structuredContent/length wrong_type",
+    ]);
+    expect(checkResult({ isError: true, structuredContent: { even: 1 } }).ok).toBe(true);
+  });
+
+  it("repairs arguments, and then runs the library's schema", () => {
+    const input = z.object({ n: z.number().refine((n) => n > 0, "too few"), days: z.number().default(3) });
+    const { repairArguments } = defineTool({ name: "a", input });
+    expect(repairArguments({ n: "1" })).toMatchObject({ value: { n: 1, days: 3 }, changes: [{ pointer: "/n" }] });
+    expect(repairArguments({ n: "0" }).error.message).toBe("/n: too few");
+  });
+
   it("runs the library's look-aheads on results", () => {
     const { checkResult, unchecked } = defineTool({ name: "a", output: z.object({ to: z.string().regex(/^(?!x)/) }) });
     expect(unchecked).toEqual([]);

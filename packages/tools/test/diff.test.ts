@@ -115,12 +115,11 @@ describe("what cannot be decided is unknown", () => {
     expect(diffTools([tool()], [tool(), tool(object({ a: string }))])).toMatchObject([{ verdict: "unknown" }]);
   });
 
-  test("a pattern that is not run, unless it is trusted", () => {
-    const [before, after] = [string, { ...string, pattern: "^(.)\\1$" }].map((a) => tool(object({ a })));
-    expect(told(before, after)).toEqual([
-      expect.stringMatching(/^unknown .*properties\/a\/pattern runs only when trusted/),
-    ]);
-    expect(diffTools([before], [after], { trusted: true })).toMatchObject([{ witness: { arguments: { a: "a" } } }]);
+  test("a pattern that is not run", () => {
+    const [before, after] = [string, { ...string, pattern: "(?i)b" }].map((a) => tool(object({ a })));
+    expect(told(before, after)).toEqual([expect.stringMatching(/^unknown .*properties\/a\/pattern is not run/)]);
+    const twice = tool(object({ a: { ...string, pattern: "^(.)\\1$" } }));
+    expect(diffTools([before], [twice])).toMatchObject([{ witness: { arguments: { a: "a" } } }]);
   });
 
   test("contains, unless an example shows a break", () => {

@@ -4,7 +4,7 @@ import { compileSchema, compileTool, UnusableSchemaError } from "../src/index.js
 const range = (length) => Array.from({ length }, (_, index) => index);
 const definitions = (length, define, last) =>
   Object.fromEntries([...range(length).map((at) => [at, define({ $ref: `#/$defs/${at + 1}` })]), [length, last]]);
-const exponential = definitions(40, (next) => ({ anyOf: [next, next] }), { type: "null" });
+const exponential = definitions(40, (next) => ({ anyOf: [next, next] }), { minimum: 2 });
 const cyclic = { not: {} };
 cyclic.not = cyclic;
 
@@ -88,7 +88,19 @@ describe("a check", () => {
     [
       "a wide union on a list",
       { items: { oneOf: range(250).map((id) => ({ const: id % 250 })) } },
-      range(1500).map((id) => id % 250),
+      range(20_000).map((id) => id % 250),
+      "valid",
+    ],
+    [
+      "a wide tagged union on a list",
+      { items: { oneOf: range(1000).map((id) => ({ properties: { kind: { const: id } } })) } },
+      range(20_000).map((id) => ({ kind: id % 1000 })),
+      "valid",
+    ],
+    [
+      "a list that takes more than the base steps",
+      { items: { items: { minimum: 0 } } },
+      Array(3000).fill(range(100)),
       "valid",
     ],
     ["a large count on a list", { items: { pattern: "^.{1,1024}$" } }, Array(2000).fill("a".repeat(100)), "valid"],

@@ -3,7 +3,6 @@ import { isContainer } from "@mcp-schema/core/internal";
 import { stepsFor } from "../schema/budget.js";
 import type { SchemaNode } from "../schema/node.js";
 import { type CompileOptions, Validator } from "../schema/validator.js";
-import { withoutPrototypes } from "../schema/values.js";
 import { type Alternative, kindOf, type Schema } from "./alternative.js";
 import { type Effort, GiveUp } from "./effort.js";
 import { type Found, Texts, type Wanted } from "./texts.js";
@@ -54,10 +53,9 @@ export class Judge {
   #judge(musts: Schema, mustNots: Schema, value: JsonValue): boolean | undefined {
     if (musts.length + mustNots.length === 0) return true;
     this.effort.spend(this.#sizeOf(value));
-    const readable = withoutPrototypes(value);
     let verdict: true | undefined = true;
     for (const [index, node] of [...musts, ...mustNots].entries()) {
-      const isAccepted = this.#validator.test(readable, node, this.effort);
+      const isAccepted = this.#validator.test(value, node, this.effort);
       if (isAccepted === undefined) verdict = undefined;
       else if (isAccepted !== index < musts.length) return false;
     }

@@ -94,7 +94,7 @@ class SchemaChanges {
   #doubt(): string {
     const unchecked = this.#target.unchecked[0] ?? this.#source.unchecked[0];
     const doubt = "no value was found that shows a break";
-    return unchecked ? `${doubt}; the pattern at ${unchecked.pointer} runs only when trusted` : doubt;
+    return unchecked ? `${doubt}; the pattern at ${unchecked.pointer} is not run` : doubt;
   }
 
   #confirmedExample(gap: Gap): JsonValue | undefined {

@@ -1,6 +1,7 @@
+import type { Automaton, State } from "../pattern/automaton.js";
+import { LAST_CODE_POINT } from "../pattern/characters.js";
 import type { Patterns } from "../pattern/pattern.js";
 import { Budget } from "../schema/budget.js";
-import { Automaton, isWord, type State } from "./automaton.js";
 import type { Effort } from "./effort.js";
 
 /** A text's length in code points, and the patterns that it must match and must not. */
@@ -29,7 +30,6 @@ const READABLE = "abcdefghijklmnopqrstuvwxyz1234567890ABCDEFGHIJKLMNOPQRSTUVWXYZ
 export class Texts {
   readonly #patterns: Patterns;
   readonly #effort: Effort;
-  readonly #automata = new Map<string, Automaton | undefined>();
   readonly #found = new Map<string, Found>();
 
   constructor(patterns: Patterns, effort: Effort) {
@@ -43,27 +43,18 @@ export class Texts {
     const key = JSON.stringify([min, max, matching, avoiding]);
     this.#effort.spend(1 + key.length / 64);
     if (this.#found.has(key)) return this.#found.get(key);
-    const [musts, mustNots] = [matching, avoiding].map((sources) =>
-      sources.flatMap((source) => this.#automatonOf(source) ?? []),
-    ) as [Automaton[], Automaton[]];
     const budget = new Budget(STEPS_OF_SEARCH);
+    const automataOf = (sources: readonly string[]): Automaton[] =>
+      sources.flatMap((source) => this.#patterns.get(source).automaton(budget) ?? []);
     let found: Found;
     try {
-      found = search(musts, mustNots, min, max, budget);
+      found = search(automataOf(matching), automataOf(avoiding), min, max, budget);
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
     }
     this.#found.set(key, found);
     this.#effort.spend(STEPS_OF_SEARCH - budget.steps);
     return found;
-  }
-
-  #automatonOf(source: string): Automaton | undefined {
-    if (!this.#automata.has(source)) {
-      const program = this.#patterns.get(source).program?.();
-      this.#automata.set(source, program && new Automaton(program));
-    }
-    return this.#automata.get(source);
   }
 }
 
@@ -101,20 +92,15 @@ function search(
 
 /** One character for each set of them that the automata treat alike. */
 function alphabetOf(automata: readonly Automaton[], budget: Budget): number[] {
-  const classes = automata.flatMap((each) => each.classes);
   const ascii = Array.from({ length: 0x81 }, (_, index) => (index + 0x20) % 0x81);
   const codePoints = new Set([...Array.from(READABLE, (character) => character.charCodeAt(0)), ...ascii]);
-  for (const { runes } of classes) {
-    budget.spend(runes.length / 8);
-    // RE2 writes a class such as [Ää] as one letter in either case.
-    const letter = runes.length === 1 ? String.fromCodePoint(runes[0] as number) : "";
-    const cases = Array.from(letter.toLowerCase() + letter.toUpperCase(), (each) => each.codePointAt(0) as number);
-    for (const end of [...Array.from(runes), ...cases]) codePoints.add(end).add(Math.min(end + 1, 0x10ffff));
+  for (const characters of automata.flatMap(({ program }) => program.characterSets)) {
+    for (const edge of characters.edges(budget)) codePoints.add(Math.min(edge, LAST_CODE_POINT));
   }
   const byBehaviour = new Map<string, number>();
   for (const codePoint of codePoints) {
-    budget.spend(classes.length / 32);
-    const behaviour = `${isWord(codePoint)}${classes.map((each) => +each.matchRune(codePoint)).join("")}`;
+    budget.spend(automata.length / 8);
+    const behaviour = automata.map((each) => each.classOf(codePoint, budget)).join();
     if (!byBehaviour.has(behaviour)) byBehaviour.set(behaviour, codePoint);
   }
   return [...byBehaviour.values()];

@@ -1,119 +1,78 @@
-// JavaScript's characters and classes in RE2's syntax. Where the engines could disagree, code points are spelled out.
+import type { AST } from "@eslint-community/regexpp";
+import type { Budget } from "../schema/budget.js";
 
-/** A pattern that the linear-time engine cannot run with JavaScript's meaning. */
-export class Untranslatable extends Error {}
+/** Stands for the character before the start of a text, and after its end. */
+export const NO_CHARACTER = -1;
+export const ASCII_SIZE = 128;
+export const LAST_CODE_POINT = 0x10ffff;
 
-type Ranges = readonly (readonly [first: number, last: number])[];
+const STEPS_TO_SCAN_A_PROPERTY = 5000;
 
-const LAST_CODE_POINT = 0x10ffff;
-/** Each takes a pass over all of Unicode. */
-const MAX_PROPERTIES = 16;
+export type OneCharacter = AST.Character | AST.CharacterSet | AST.CharacterClass;
 
-/** One character or escape. */
-export const CHARACTER =
-  /\\u[dD][89abAB]\p{AHex}{2}\\u[dD][c-fC-F]\p{AHex}{2}|\\u\p{AHex}{4}|\\u\{\p{AHex}+\}|\\x\p{AHex}{2}|\\c[A-Za-z]|\\[pP]\{[\w=]+\}|\\\d+|\\?./gsu;
+/** By source, for `.`, `\s`, `\p{L}` and the like, of which there is a fixed number. JavaScript knows their members. */
+const namedSets = new Map<string, { readonly member: RegExp; edges?: number[] }>();
 
-const controls: Readonly<Record<string, number>> = { 0: 0, b: 8, t: 9, n: 10, v: 11, f: 12, r: 13 };
+function namedSet(source: string): { readonly member: RegExp; edges?: number[] } {
+  const set = namedSets.get(source) ?? { member: new RegExp(source, "u") };
+  namedSets.set(source, set);
+  return set;
+}
 
-// biome-ignore format: a table
-const whiteSpace = /* @__PURE__ */ spellBoth([
-  [9, 13], [32, 32], [0xa0, 0xa0], [0x1680, 0x1680], [0x2000, 0x200a], [0x2028, 0x2029], [0x202f, 0x202f],
-  [0x205f, 0x205f], [0x3000, 0x3000], [0xfeff, 0xfeff],
-]);
+export function isWord(codePoint: number): boolean {
+  const letter = codePoint | 0x20;
+  return (letter >= 0x61 && letter <= 0x7a) || (codePoint >= 0x30 && codePoint <= 0x39) || codePoint === 0x5f;
+}
 
-/** A set and its complement, as they are written inside a class. */
-type Spelled = readonly [members: string, others: string];
+/** What a literal, an escape, a dot or a class matches. */
+export class Characters {
+  readonly #ranges: [first: number, last: number][] = [];
+  readonly #named: string[] = [];
+  readonly #isNegated: boolean;
+  readonly #ascii: (boolean | undefined)[] = [];
 
-const spelledByProperty = new Map<string, Spelled>();
-
-/** Translates a dot, a class, an escape or a literal. `properties` gathers the Unicode properties of one schema. */
-export function translateCharacters(token: string, properties: Set<string>): string {
-  if (token === ".") return "[^\\n\\r\\x{2028}\\x{2029}]";
-  if (!token.startsWith("[")) return `[${spell(meaningOf(token, properties))}]`;
-  if (token.includes("[:", 1)) throw new Untranslatable("JavaScript has no classes such as [:alpha:]");
-  const isNegated = token.startsWith("[^");
-  const tokens = token.slice(isNegated ? 2 : 1, -1).match(CHARACTER) ?? [];
-  if (tokens.length === 0) return `[${isNegated ? "" : "^"}${spellRanges([[0, LAST_CODE_POINT]])}]`;
-  let members = "";
-  for (let index = 0; index < tokens.length; index++) {
-    const first = meaningOf(tokens[index] as string, properties);
-    members += spell(first);
-    const end = tokens[index + 1] === "-" ? tokens[index + 2] : undefined;
-    if (end === undefined) continue;
-    const last = meaningOf(end, properties);
-    // Next to a set, as in [\w-.], the dash is itself.
-    members += (typeof first === "number" && typeof last === "number" ? "-" : "\\-") + spell(last);
-    index += 2;
+  constructor(node: OneCharacter) {
+    this.#isNegated = node.type === "CharacterClass" && node.negate;
+    for (const part of node.type === "CharacterClass" ? node.elements : [node]) {
+      if (part.type === "Character") this.#ranges.push([part.value, part.value]);
+      else if (part.type === "CharacterClassRange") this.#ranges.push([part.min.value, part.max.value]);
+      else this.#named.push(part.raw);
+    }
   }
-  return `[${isNegated ? "^" : ""}${members}]`;
-}
 
-/** A code point, or a set as it is written inside a class. */
-function meaningOf(token: string, properties: Set<string>): number | string {
-  if (!token.startsWith("\\")) return token.codePointAt(0) as number;
-  const [, letter = "", rest = ""] = /^\\(.)(.*)$/su.exec(token) ?? [];
-  if (/[dDwW]/.test(letter)) return token;
-  if (/[sS]/.test(letter) || (/[pP]/.test(letter) && rest)) {
-    const [members, others] = rest ? spellProperty(rest, properties) : whiteSpace;
-    return /[SP]/.test(letter) ? others : members;
+  has(codePoint: number, budget: Budget): boolean {
+    if (codePoint >= ASCII_SIZE) return this.#lookUp(codePoint, budget);
+    this.#ascii[codePoint] ??= this.#lookUp(codePoint, budget);
+    return this.#ascii[codePoint];
   }
-  if (/[\dk]/.test(letter) && token !== "\\0") throw new Untranslatable("it has a back-reference");
-  if (letter === "c" && rest) return rest.charCodeAt(0) % 32;
-  if (rest) return codePointOf(rest.match(/[\da-f]+/gi) ?? []);
-  // JavaScript would read \A or \z as a letter, which is not what its author means.
-  if (/[A-Za-z]/.test(letter) && !(letter in controls)) throw new Untranslatable(`JavaScript has no escape ${token}`);
-  return controls[letter] ?? (letter.codePointAt(0) as number);
-}
 
-function codePointOf(digits: readonly string[]): number {
-  const [first = 0, second] = digits.map((hex) => Number.parseInt(hex, 16));
-  if (first > LAST_CODE_POINT) throw new Untranslatable("it has an escape beyond Unicode");
-  return second === undefined ? first : (String.fromCharCode(first, second).codePointAt(0) as number);
-}
-
-function spell(meaning: number | string): string {
-  return typeof meaning === "string" ? meaning : `\\x{${meaning.toString(16)}}`;
-}
-
-function spellRanges(ranges: Ranges): string {
-  return ranges.map(([first, last]) => `${spell(first)}-${spell(last)}`).join("");
-}
-
-function spellBoth(ranges: Ranges): Spelled {
-  return [spellRanges(ranges), spellRanges(complement(ranges))];
-}
-
-function complement(ranges: Ranges): Ranges {
-  const starts = [0, ...ranges.map(([, last]) => last + 1)];
-  return starts
-    .map((start, index) => [start, (ranges[index]?.[0] ?? LAST_CODE_POINT + 1) - 1] as const)
-    .filter(([first, last]) => first <= last);
-}
-
-/** Asks JavaScript, since RE2 has other names for the properties and its own version of Unicode. */
-function spellProperty(property: string, used: Set<string>): Spelled {
-  if (!used.has(property) && used.size >= MAX_PROPERTIES) {
-    throw new Untranslatable(`the schema uses over ${MAX_PROPERTIES} Unicode properties`);
+  /** The code points at which membership may change. */
+  edges(budget: Budget): number[] {
+    budget.spend(this.#ranges.length / 4);
+    const ofRanges = this.#ranges.flatMap(([first, last]) => [first, last + 1]);
+    return [...ofRanges, ...this.#named.flatMap((source) => edgesOf(source, budget))];
   }
-  const spelled = spelledByProperty.get(property) ?? spellBoth(scan(property));
-  spelledByProperty.set(property, spelled);
-  used.add(property);
-  return spelled;
+
+  #lookUp(codePoint: number, budget: Budget): boolean {
+    budget.spend(this.#ranges.length / 16 + this.#named.length / 2);
+    const isListed =
+      this.#ranges.some(([first, last]) => codePoint >= first && codePoint <= last) ||
+      this.#named.some((source) => namedSet(source).member.test(String.fromCodePoint(codePoint)));
+    return isListed !== this.#isNegated;
+  }
 }
 
-function scan(property: string): Ranges {
-  let member: RegExp;
-  try {
-    member = new RegExp(`\\p${property}`, "u");
-  } catch {
-    throw new Untranslatable("it names a Unicode property that JavaScript does not have");
+function edgesOf(source: string, budget: Budget): number[] {
+  const isProperty = source.endsWith("}");
+  budget.spend(isProperty ? STEPS_TO_SCAN_A_PROPERTY : 1);
+  const set = namedSet(source);
+  if (!set.edges) {
+    set.edges = [];
+    // Only a property tells characters beyond U+FFFF apart.
+    for (let codePoint = 0; codePoint <= (isProperty ? LAST_CODE_POINT : 0xffff); codePoint++) {
+      const isInside = set.edges.length % 2 === 1;
+      if (set.member.test(String.fromCodePoint(codePoint)) !== isInside) set.edges.push(codePoint);
+    }
   }
-  const ranges: [number, number][] = [];
-  for (let codePoint = 0; codePoint <= LAST_CODE_POINT; codePoint++) {
-    if (!member.test(String.fromCodePoint(codePoint))) continue;
-    const open = ranges.at(-1);
-    if (open?.[1] === codePoint - 1) open[1] = codePoint;
-    else ranges.push([codePoint, codePoint]);
-  }
-  return ranges;
+  return set.edges;
 }

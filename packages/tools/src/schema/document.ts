@@ -1,7 +1,7 @@
 import { type JsonObject, quote } from "@mcp-schema/core";
 import { childPointer, isContainer, keysOf } from "@mcp-schema/core/internal";
 import { type SchemaFault, UnusableSchemaError } from "../errors.js";
-import { isRegExp } from "../pattern/pattern.js";
+import { isRegExp } from "../pattern/syntax.js";
 import { type Dialect, dialectNamed, isSchema, keywords } from "./keywords.js";
 import { show } from "./wording.js";
 

@@ -1,9 +1,10 @@
 // Finds out why a value was refused. It runs only after a failure, and asks the evaluator for every verdict.
-import { type IssueCode, printable, quote } from "@mcp-schema/core";
-import { isContainer, isObject, pointerTo } from "@mcp-schema/core/internal";
-import type { Evaluator } from "./evaluator.js";
-import type { Assertions, SchemaNode } from "./node.js";
-import { findRepeat } from "./values.js";
+import { type IssueCode, quote } from "@mcp-schema/core";
+import { isObject, pointerTo, printable } from "@mcp-schema/core/internal";
+import { applying, requiredParts, unevaluatedItemTest, unevaluatedKeyTest } from "./engine/applying.js";
+import type { Evaluator } from "./engine/evaluator.js";
+import { type Assertions, limitOf, type SchemaNode } from "./node.js";
+import { exactAt, findRepeat } from "./values.js";
 import { choicesOf, counted, listed, show, showJson, wordings } from "./wording.js";
 
 export const MAX_ISSUES = 10;
@@ -21,16 +22,16 @@ export interface Fault {
 
 /** Reports only what is certain: nothing that rests on a pattern that was not run. */
 export class Explainer {
-  /** By object or list. Without it, the branches of a recursive union would multiply with each level. */
-  readonly #known = new Map<object, Map<SchemaNode, { readonly path: Path; readonly faults: Fault[] }>>();
+  /** By value. Without it, the branches of a recursive union would multiply with each level. */
+  readonly #known = new Map<unknown, Map<SchemaNode, { readonly path: Path; readonly faults: Fault[] }>>();
 
   constructor(readonly evaluator: Evaluator) {}
 
   explain(node: SchemaNode, value: unknown, path: Path): Fault[] {
-    const known = isContainer(value) && this.#known.get(value)?.get(node);
+    const known = this.#known.get(value)?.get(node);
     if (known && isSamePath(known.path, path)) return known.faults;
     const faults = this.#distinctFaults(node, value, path);
-    if (isContainer(value) && faults.length > 0) {
+    if (faults.length > 0) {
       this.#known.set(value, (this.#known.get(value) ?? new Map()).set(node, { path, faults }));
     }
     return faults;
@@ -58,56 +59,25 @@ export class Explainer {
       };
       return yield mismatch(path, isWrongType ? "wrong_type" : "wrong_value", choices);
     }
-    for (const [keyword, limit] of Object.entries(node.assertions) as [keyof Assertions, never][]) {
+    for (const keyword of Object.keys(node.assertions) as (keyof Assertions)[]) {
       const wording = wordings[keyword];
       if (!wording || !fails(keyword)) continue;
-      const [code, expected, got] = wording(limit, value as never);
+      const [code, expected, got] = wording(limitOf(node, keyword) as never, value as never);
       yield { path, code, message: `expected ${expected}, got ${got}` };
     }
     if (isObject(value)) yield* this.#objectFaults(node, value, path);
     if (Array.isArray(value)) yield* this.#listFaults(node, value, path);
-    for (const part of this.#required(node, value)) yield* this.explain(part, value, path);
+    for (const part of requiredParts(node, value, this.evaluator)) yield* this.explain(part, value, path);
     yield* this.#unionFaults(node.anyOf, value, path);
     yield* this.#unionFaults(node.oneOf, value, path);
-    const matches = node.oneOf.filter((branch) => this.#verdict(branch, value)).length;
+    const matches = node.oneOf.filter((branch) => this.evaluator.verdict(branch, value)).length;
     if (matches > 1) {
       const message = `expected a match for exactly one alternative of "oneOf", but ${matches} match`;
       yield { path, code: "wrong_value", message };
     }
-    if (node.not && this.#verdict(node.not, value)) {
+    if (node.not && this.evaluator.verdict(node.not, value)) {
       yield { path, code: "wrong_value", message: `must not match ${showJson(node.not.source)}` };
     }
-  }
-
-  /** Undefined where it rests on a guess. */
-  #verdict(node: SchemaNode, value: unknown): boolean | undefined {
-    const { guesses } = this.evaluator;
-    const accepted = this.evaluator.accepts(node, value);
-    return guesses === this.evaluator.guesses ? accepted : undefined;
-  }
-
-  /** The other subschemas that this very value must match. */
-  #required({ allOf, dependentSchemas, condition }: SchemaNode, value: unknown): SchemaNode[] {
-    const dependents = [...dependentSchemas].filter(([key]) => isObject(value) && Object.hasOwn(value, key));
-    const holds = condition && this.#verdict(condition.test, value);
-    const branch = holds === undefined ? undefined : holds ? condition?.whenTrue : condition?.whenFalse;
-    return [...allOf, ...dependents.map(([, dependent]) => dependent), ...(branch ? [branch] : [])];
-  }
-
-  /** A node and all that apply along with it. Where no branch of a union matches, any may have been meant. */
-  #applying(node: SchemaNode, value: unknown): SchemaNode[] {
-    const found = new Set([node]);
-    for (const next of found) {
-      const test = next.condition?.test;
-      const parts = [...this.#required(next, value), ...(test && this.#verdict(test, value) ? [test] : [])];
-      for (const branches of [next.anyOf, next.oneOf]) {
-        const matching = branches.filter((branch) => this.evaluator.accepts(branch, value));
-        parts.push(...(matching.length > 0 ? matching : branches));
-      }
-      this.evaluator.budget.spend(1 + parts.length);
-      for (const part of parts) found.add(part);
-    }
-    return [...found];
   }
 
   *#objectFaults(node: SchemaNode, value: Members, path: Path): Generator<Fault> {
@@ -118,51 +88,41 @@ export class Explainer {
       if (!has(present)) continue;
       for (const key of needed) if (!has(key)) yield missing(node, key, path, `, as ${quote(present)} is given`);
     }
-    const { guesses } = this.evaluator;
-    const peers = node.unevaluatedProperties ? this.#applying(node, value) : [node];
-    const rest = guesses === this.evaluator.guesses ? node.unevaluatedProperties : undefined;
-    const isEvaluated = (key: string): boolean =>
-      peers.some((peer) => (peer !== node && peer.unevaluatedProperties) || this.evaluator.schemasFor(peer, key));
-    for (const key of Object.keys(value)) {
+    const rest = node.unevaluatedProperties;
+    const peers = rest ? applying(node, value, this.evaluator) : [node];
+    const isUnevaluated = rest && unevaluatedKeyTest(node, value, this.evaluator);
+    for (const key of this.evaluator.run.keysOf(value)) {
       const at = [...path, key];
-      this.evaluator.budget.spend(peers.length);
       for (const { message } of node.propertyNames ? this.explain(node.propertyNames, key, at) : []) {
         yield { path: at, code: "wrong_value", message: `the property's name is not allowed: ${message}` };
       }
-      for (const child of this.evaluator.schemasFor(node, key) ?? (rest && !isEvaluated(key) ? [rest] : [])) {
+      for (const child of this.evaluator.schemasFor(node, key) ?? (rest && isUnevaluated?.(key) ? [rest] : [])) {
         if (child.never) yield unexpected(peers, key, at);
-        else yield* this.explain(child, value[key], at);
+        else yield* this.explain(child, exactAt(value, key), at);
       }
     }
   }
 
   *#listFaults(node: SchemaNode, items: readonly unknown[], path: Path): Generator<Fault> {
     const { uniqueItems, minContains = 1, maxContains = Number.POSITIVE_INFINITY } = node.assertions;
-    const { guesses } = this.evaluator;
-    const peers = node.unevaluatedItems ? this.#applying(node, items) : [];
-    const rest = guesses === this.evaluator.guesses ? node.unevaluatedItems : undefined;
-    const isEvaluated = (index: number): boolean =>
-      peers.some(
-        (peer) =>
-          (peer.items ?? peer.prefixItems[index] ?? (peer !== node && peer.unevaluatedItems)) ||
-          (peer.contains && this.#verdict(peer.contains, items[index]) !== false),
-      );
-    for (const [index, item] of items.entries()) {
-      this.evaluator.budget.spend(peers.length);
-      const child = node.prefixItems[index] ?? node.items ?? (rest && !isEvaluated(index) ? rest : undefined);
+    const isUnevaluated = node.unevaluatedItems && unevaluatedItemTest(node, items, this.evaluator);
+    this.evaluator.run.budget.spend(items.length / 8);
+    for (const index of items.keys()) {
+      const child =
+        node.prefixItems[index] ?? node.items ?? (isUnevaluated?.(index) ? node.unevaluatedItems : undefined);
       if (child?.never && child === node.items) {
         const message = `expected at most ${counted(index, "item")}, got ${items.length}`;
         yield { path: [...path, index], code: "out_of_range", message };
         break;
       }
-      if (child) yield* this.explain(child, item, [...path, index]);
+      if (child) yield* this.explain(child, exactAt(items, index), [...path, index]);
     }
-    const repeat = uniqueItems && findRepeat(items, this.evaluator.budget);
+    const repeat = uniqueItems && findRepeat(items, this.evaluator.run.budget);
     if (repeat)
       yield { path, code: "wrong_value", message: `expected distinct items, but ${repeat.join(" and ")} are equal` };
     const { contains } = node;
     if (!contains) return;
-    const verdicts = items.map((item) => this.#verdict(contains, item));
+    const verdicts = items.map((_, index) => this.evaluator.verdict(contains, exactAt(items, index)));
     const certain = verdicts.filter(Boolean).length;
     const isShort = verdicts.filter((verdict) => verdict !== false).length < minContains;
     if (isShort || certain > maxContains) {
@@ -192,8 +152,8 @@ export class Explainer {
     }
     const keys = isObject(value) ? Object.keys(value) : [];
     const scores = attempts.map(({ branch }) => {
-      const parts = this.#applying(branch, value);
-      this.evaluator.budget.spend((parts.length * keys.length) / 8);
+      const parts = applying(branch, value, this.evaluator);
+      this.evaluator.run.budget.spend((parts.length * keys.length) / 8);
       return keys.filter((key) => parts.some(({ properties }) => properties.has(key))).length;
     });
     const best = scores.reduce((one, other) => Math.max(one, other));
@@ -232,7 +192,7 @@ function merged(branches: readonly (readonly Fault[])[]): Fault | undefined {
     const faults = branches.flatMap((faults) => faults.find((fault) => isSamePath(fault.path, candidate.path)) ?? []);
     if (faults.length < branches.length || !candidate.choices) continue;
     const code = faults.every((fault) => fault.code === "wrong_type") ? "wrong_type" : "wrong_value";
-    const texts = faults.flatMap(({ choices }) => choices?.texts ?? []);
+    const texts = [...new Set(faults.flatMap(({ choices }) => choices?.texts ?? []))];
     const areValues = faults.every(({ choices }) => choices?.areValues);
     return mismatch(candidate.path, code, { texts, value: candidate.choices.value, areValues });
   }

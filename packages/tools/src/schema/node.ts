@@ -1,5 +1,6 @@
 import type { JsonObject, JsonValue } from "@mcp-schema/core";
 import type { Format } from "./formats.js";
+import { exactAt } from "./values.js";
 
 /** The keywords that judge a value without a subschema. */
 export interface Assertions {
@@ -57,4 +58,15 @@ export interface SchemaNode {
   readonly oneOf: readonly SchemaNode[];
   readonly not: SchemaNode | undefined;
   readonly condition: Condition | undefined;
+}
+
+/** What an assertion states. An integer beyond 2^53 whose digits core has kept comes as a bigint. */
+export function limitOf({ source, assertions }: SchemaNode, keyword: keyof Assertions): unknown {
+  return typeof assertions[keyword] === "number" ? exactAt(source as JsonObject, keyword) : assertions[keyword];
+}
+
+/** The values that `const` or `enum` lists, as exact as a `limitOf`. */
+export function constantsOf(node: SchemaNode, keyword: "const" | "enum"): unknown[] {
+  if (keyword === "const") return [limitOf(node, keyword)];
+  return node.assertions.enum?.map((_, index, members) => exactAt(members, index)) ?? [];
 }

@@ -1,12 +1,12 @@
-import type { Issue, IssueCode } from "@mcp-schema/core";
-import { childPointer, pointerTo } from "@mcp-schema/core/internal";
+import { copyJson, type Issue, type IssueCode, JsonError } from "@mcp-schema/core";
+import { childPointer, pointerTo, printable } from "@mcp-schema/core/internal";
 import { Patterns } from "../pattern/pattern.js";
-import { Budget, stepsToCheck } from "./budget.js";
-import { Evaluator } from "./evaluator.js";
+import { Budget, stepsToCheck, ValueBudget } from "./budget.js";
+import type { Check } from "./engine/check.js";
+import { Evaluator } from "./engine/evaluator.js";
 import { Explainer } from "./explain.js";
 import { readSchema } from "./graph.js";
 import type { SchemaNode } from "./node.js";
-import { withoutPrototypes } from "./values.js";
 
 /** Explaining a refusal checks each part again, keyword by keyword. */
 const EXPLAINING_PASSES = 4;
@@ -14,7 +14,7 @@ const EXPLAINING_PASSES = 4;
 export interface CompileOptions {
   /** Asserts the formats that `isKnownFormat` names; others pass. Default `false`. */
   readonly formats?: boolean | undefined;
-  /** Lets JavaScript's own engine run the patterns that a linear-time one cannot. It may take any time. */
+  /** Lets JavaScript's own engine run the patterns that need backtracking, with no limit on their time. */
   readonly trusted?: boolean | undefined;
 }
 
@@ -33,7 +33,7 @@ export interface SchemaCheck {
 
 export interface CompiledSchema {
   readonly unchecked: readonly Unchecked[];
-  /** `value` is plain JSON, as from `JSON.parse`. It is neither copied nor changed. */
+  /** `value` is not changed. One that is not JSON is invalid, and a member that is `undefined` is absent. */
   check(value: unknown): SchemaCheck;
 }
 
@@ -43,66 +43,90 @@ export function compileSchema(schema: unknown, options?: CompileOptions): Compil
   return { unchecked: validator.unchecked, check: (value) => validator.check(value) };
 }
 
+const VALID: SchemaCheck = /* @__PURE__ */ Object.freeze({
+  verdict: "valid",
+  issues: /* @__PURE__ */ Object.freeze([]),
+});
+
 export class Validator {
   readonly root: SchemaNode;
+  /** Every node that the root can reach. */
+  readonly nodes: readonly SchemaNode[];
   readonly patterns: Patterns;
   readonly unchecked: readonly Unchecked[];
   readonly #evaluator: Evaluator;
-  /** What it takes to hold one value to every subschema. */
-  readonly #steps: number;
-  /** TypeBox looks for a required key with `in`, which also finds what an object inherits. */
-  readonly #asksForInherited: boolean;
+  readonly #rootCheck: Check;
+  readonly #budget: ValueBudget;
 
   /** `pointer` is where the schema lies, for errors. */
   constructor(schema: unknown, options?: CompileOptions, pointer = "") {
     const { root, nodes } = readSchema(schema, pointer, options?.formats === true);
     this.root = root;
+    this.nodes = nodes;
     this.patterns = new Patterns(options?.trusted === true);
-    this.#evaluator = new Evaluator(this.patterns);
     this.unchecked = [...new Map(nodes.flatMap(patternsIn))].flatMap(([at, source]) => {
       const { obstacle } = this.patterns.get(source);
       return obstacle ? [{ pointer: at, reason: `the pattern is not run, since ${obstacle}` }] : [];
     });
-    this.#steps = 4 * nodes.length;
-    this.#asksForInherited = nodes.some(({ assertions: { required = [], dependentRequired = {} }, dependentSchemas }) =>
-      [required, Object.entries(dependentRequired), [...dependentSchemas.keys()]].flat(3).some((key) => key in {}),
-    );
+    this.#evaluator = new Evaluator(this.patterns);
+    this.#rootCheck = this.#evaluator.memberCheck(root);
+    this.#budget = new ValueBudget(4 * nodes.length);
   }
 
-  /** A definite answer or none, without the cost of explaining. */
+  /** A definite answer or none, without the cost of explaining. `value` is plain JSON, or a bigint from `exactAt`. */
   test(value: unknown, node: SchemaNode, budget: Budget): boolean | undefined {
-    const evaluator = this.#evaluator;
-    const accepted = evaluator.run(budget, () => evaluator.accepts(node, this.#readable(value)));
-    return evaluator.guesses > 0 ? undefined : accepted;
+    return this.#evaluator.attempt(budget, () => this.#evaluator.verdict(node, value));
   }
 
-  /** `path` is where the value lies, for issues. */
-  check(value: unknown, path: readonly string[] = []): SchemaCheck {
+  /** Judges any value as it would be sent. `path` is where it lies, for issues. */
+  check(value: unknown, path?: readonly string[]): SchemaCheck {
+    this.#budget.reset(value);
+    const isConfirmed = this.#evaluator.confirms(this.#rootCheck, value, this.#budget);
+    this.#budget.reset(undefined);
+    return isConfirmed ? VALID : this.#examine(value, path ?? []);
+  }
+
+  /** Works on a copy, in which records are plain and no member is `undefined`. */
+  #examine(value: unknown, path: readonly string[]): SchemaCheck {
+    try {
+      return this.#explain(copyJson(value), path);
+    } catch (error) {
+      if (!(error instanceof JsonError)) throw error;
+      const issue = jsonIssue(error, path);
+      return { verdict: issue.code === "out_of_range" ? "undecided" : "invalid", issues: [issue] };
+    }
+  }
+
+  #explain(value: unknown, path: readonly string[]): SchemaCheck {
     const evaluator = this.#evaluator;
+    const { run } = evaluator;
     const whole = (code: IssueCode, message: string): Issue[] => [{ pointer: pointerTo(path), code, message }];
+    const steps = stepsToCheck(value, this.#budget.stepsOfSchema);
     let isRefused = false;
-    const faults = evaluator.run(new Budget(0), () => {
-      const steps = stepsToCheck(value, this.#steps);
-      const readable = this.#readable(value);
-      evaluator.budget.steps = steps;
-      if (evaluator.accepts(this.root, readable)) return [];
-      isRefused = evaluator.guesses === 0;
-      evaluator.budget.steps = EXPLAINING_PASSES * steps;
-      return new Explainer(evaluator).explain(this.root, readable, path);
+    const faults = evaluator.attempt(new Budget(steps), () => {
+      if (evaluator.accepts(this.root, value)) return [];
+      isRefused = run.guesses === 0;
+      run.budget.steps = EXPLAINING_PASSES * steps;
+      return new Explainer(evaluator).explain(this.root, value, path);
     });
     if (faults && faults.length > 0) {
       const issues = faults.map(({ path: at, code, message }) => ({ pointer: pointerTo(at), code, message }));
       return { verdict: "invalid", issues };
     }
     if (isRefused) return { verdict: "invalid", issues: whole("wrong_value", "does not match the schema") };
-    if (faults) return { verdict: evaluator.guesses > 0 ? "assumed" : "valid", issues: [] };
+    if (faults) return { verdict: run.guesses > 0 ? "assumed" : "valid", issues: [] };
     const message = "could not be checked: against this schema it takes too many steps or is nested too deeply";
     return { verdict: "undecided", issues: whole("out_of_range", message) };
   }
+}
 
-  #readable(value: unknown): unknown {
-    return this.#asksForInherited ? withoutPrototypes(value) : value;
-  }
+/** The issue for a value at `path` that is not JSON, or is past a limit of core. */
+export function jsonIssue({ reason, pointer, message }: JsonError, path: readonly string[] = []): Issue {
+  return {
+    pointer: pointerTo(path) + pointer,
+    code: reason.startsWith("too_") ? "out_of_range" : "wrong_type",
+    message: pointer ? message.slice(`${printable(pointer, pointer.length)}: `.length) : message,
+  };
 }
 
 function patternsIn({ pointer, assertions, patternProperties }: SchemaNode): [pointer: string, source: string][] {

@@ -1,7 +1,8 @@
-import { type IssueCode, printable, quote } from "@mcp-schema/core";
-import { isObject } from "@mcp-schema/core/internal";
+import { type IssueCode, quote, stringify } from "@mcp-schema/core";
+import { isContainer, isObject, printable } from "@mcp-schema/core/internal";
 import { describeFormat, type Format } from "./formats.js";
-import type { Assertions, SchemaNode } from "./node.js";
+import { type Assertions, constantsOf, type SchemaNode } from "./node.js";
+import { codePointsIn } from "./values.js";
 
 const MAX_CHOICES = 20;
 
@@ -13,7 +14,7 @@ export function show(value: unknown): string {
 }
 
 export function showJson(value: unknown): string {
-  return typeof value === "string" ? quote(value) : printable(JSON.stringify(value), 128);
+  return isContainer(value) ? printable(stringify(value), 128) : show(value);
 }
 
 export function listed(items: readonly string[], separator: string): string {
@@ -25,8 +26,8 @@ export function listed(items: readonly string[], separator: string): string {
 /** The values, or else the types, that a node names; none if it takes any. */
 export function choicesOf(node: SchemaNode, depth = 0): string[] {
   const { assertions, allOf, anyOf, oneOf } = node;
-  if ("const" in assertions) return [showJson(assertions.const)];
-  if (assertions.enum) return assertions.enum.map(showJson);
+  if ("const" in assertions) return constantsOf(node, "const").map(showJson);
+  if (assertions.enum) return constantsOf(node, "enum").map(showJson);
   if (assertions.type) return [assertions.type].flat();
   const branches = allOf.length > 0 ? allOf.slice(0, 1) : [...anyOf, ...oneOf];
   if (depth > 2 || branches.length > 8) return [];
@@ -52,10 +53,8 @@ const size =
   ];
 
 function sizeOf(value: string | object): number {
-  if (typeof value !== "string") return Array.isArray(value) ? value.length : Object.keys(value).length;
-  let codePoints = 0;
-  for (const _ of value) codePoints++;
-  return codePoints;
+  if (typeof value === "string") return codePointsIn(value);
+  return Array.isArray(value) ? value.length : Object.keys(value).length;
 }
 
 /** For each assertion that one comparison explains: what was expected, and what came. */

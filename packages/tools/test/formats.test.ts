@@ -1,0 +1,70 @@
+import { describe, expect, it } from "vitest";
+import { compileSchema, compileTool, isKnownFormat } from "../src/index.js";
+import { data, filesIn, read } from "./shared-data.js";
+
+const checker = (format) => compileSchema({ format }, { formats: true }).check;
+
+describe("with formats: true", () => {
+  it("a text must have its format, and the issue says what that is", () => {
+    const inputSchema = { properties: { to: { format: "email" }, on: { format: "date" } } };
+    const { checkArguments } = compileTool({ name: "t", inputSchema }, { formats: true });
+    expect(checkArguments({ to: "a@example.com", on: 5 }).ok).toBe(true);
+    expect(checkArguments({ to: "no", on: "2030-02-30" }).error.issues).toEqual([
+      { pointer: "/to", code: "wrong_value", message: 'expected an email address (format "email"), got "no"' },
+      { pointer: "/on", code: "wrong_value", message: expect.stringContaining("a date such as") },
+    ]);
+  });
+
+  it.each(["int32", "url", "regex", "constructor"])("the unknown format %s passes", (format) => {
+    expect([isKnownFormat(format), checker(format)("(").verdict]).toEqual([false, "valid"]);
+  });
+
+  it.each([
+    "date",
+    "date-time",
+    "duration",
+    "email",
+    "hostname",
+    "ipv4",
+    "ipv6",
+    "time",
+    "uri",
+    "uri-reference",
+    "uuid",
+  ])("%s refuses long texts that almost have it", (format) => {
+    const check = checker(format);
+    for (const [head, part] of [
+      ["", "a."],
+      ["a://", "a:"],
+      ["a:", "/a"],
+      ["a@", "a-"],
+      ["P", "1"],
+    ]) {
+      expect(check(`${head}${part.repeat(100_000)}^`).verdict).toBe("invalid");
+    }
+  });
+
+  it("a data URI of a megabyte passes", () => {
+    expect(checker("uri")(`data:image/png;base64,${"ab/+".repeat(250_000)}`).verdict).toBe("valid");
+  });
+});
+
+it.skipIf(!data)("formats agree with the JSON Schema Test Suite, but for the named exceptions", () => {
+  const wrong = filesIn("format-suite").flatMap((file) =>
+    JSON.parse(read(file)).flatMap(({ schema, tests }) => {
+      expect(isKnownFormat(schema.format)).toBe(true);
+      const { check } = compileSchema(schema, { formats: true });
+      const failed = tests.filter((test) => (check(test.data).verdict === "valid") !== test.valid);
+      return failed.map((test) => `${schema.format} ${test.valid ? "refuses" : "takes"} ${test.data}`);
+    }),
+  );
+  // The rules for international names inside an `xn--` label are not applied.
+  const [labels, others] = [true, false].map((is) => wrong.filter((each) => /^hostname takes xn--/i.test(each) === is));
+  expect(labels).toHaveLength(23);
+  expect(others).toEqual([
+    'uri-reference takes /a"b',
+    "uri-reference takes //[::ffff:192.168.0.01]/p",
+    "uri-reference takes 1:b",
+    "uri takes http://[::ffff:01.2.3.4]",
+  ]);
+});
