@@ -16,7 +16,7 @@ const PARTS: Record<string, () => void | Promise<void>> = {
   growth: hopGrowth,
   throughput: () => throughput(data),
   proxy: proxyDelay,
-  tools: toolSchemas,
+  tools: () => toolSchemas(data),
   startup,
   size,
   scaling,

@@ -2,12 +2,10 @@ import { forVersion, type Revision } from "@mcp-schema/all";
 import { type Shape, shapeOf } from "@mcp-schema/core/codegen";
 import * as sdk from "@modelcontextprotocol/core";
 import { Ajv2020 } from "ajv/dist/2020.js";
-import { Compile } from "typebox/schema";
 
 export interface Peers {
   readonly sdk: { parse(value: unknown): unknown };
   readonly ajv: (value: unknown) => boolean;
-  readonly typebox: { Check(value: unknown): boolean };
 }
 
 const ajv = new Ajv2020({ strict: false });
@@ -18,7 +16,7 @@ export function peersFor(revision: Revision, name: string): Peers {
   if (!compiled.has(key)) {
     const schema = jsonSchemaOf(revision, name);
     const zod = Reflect.get(sdk, `${name}Schema`) as Peers["sdk"];
-    compiled.set(key, { sdk: zod, ajv: ajv.compile(schema), typebox: Compile(schema) });
+    compiled.set(key, { sdk: zod, ajv: ajv.compile(schema) });
   }
   return compiled.get(key) as Peers;
 }

@@ -22,4 +22,15 @@ export function size(): void {
       row("@modelcontextprotocol/core", "ToolSchema"),
     ],
   );
+  const validators = {
+    "`compileTool`": 'export { compileTool } from "@mcp-schema/tools";',
+    "`createJsonSchemaValidator`": 'export { createJsonSchemaValidator } from "@mcp-schema/tools";',
+    "Ajv, without formats": 'export { Ajv2020 } from "ajv/dist/2020.js";',
+    "@cfworker/json-schema": 'export { Validator } from "@cfworker/json-schema";',
+    "ata-validator/lite": 'export { Validator } from "ata-validator/lite";',
+  };
+  printTable(
+    ["Validator", "Minified and gzipped, kB"],
+    Object.entries(validators).map(([name, module]) => [name, (bundleSize(module) / 1000).toFixed(1)]),
+  );
 }

@@ -1,3 +1,5 @@
+import { execFileSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
 import { inNewProcess } from "./child.js";
 import { loadMixes } from "./mixes.js";
 import { jsonSchemaOf } from "./peers.js";
@@ -10,7 +12,6 @@ export function startup(): void {
     "mcp-schema": '(await import("@mcp-schema/2026-07-28")).decodeMessage(text, { from: "client" })',
     SDK: '(await import("@modelcontextprotocol/core")).CallToolRequestSchema.parse(JSON.parse(text))',
     Ajv: `new (await import("ajv/dist/2020.js")).Ajv2020({ strict: false }).compile(${schema})(JSON.parse(text))`,
-    TypeBox: `(await import("typebox/schema")).Compile(${schema}).Check(JSON.parse(text))`,
   });
   const time = ([, program]: [string, string]): number =>
     inNewProcess(`const text = ${JSON.stringify(text)}, start = performance.now();
@@ -25,5 +26,25 @@ export function startup(): void {
       (times[index] ?? 0).toFixed(1),
       ((times[index] ?? 0) / (times[1] ?? 0)).toFixed(2),
     ]),
+  );
+  commandStartup(text ?? "");
+}
+
+/** By the wall clock, from starting the process to its end. */
+function commandStartup(message: string): void {
+  const command = fileURLToPath(new URL("dist/main.js", import.meta.resolve("@mcp-schema/cli/package.json")));
+  const time = (...args: string[]): number => {
+    const start = performance.now();
+    execFileSync(process.execPath, args, { input: message, stdio: "pipe" });
+    return performance.now() - start;
+  };
+  const rounds = Array.from({ length: 15 }, () => ({ lint: time(command, "lint", "-"), empty: time("-e", "") }));
+  const figures = [
+    median(rounds.map(({ lint }) => lint)).toFixed(0),
+    median(rounds.map(({ lint, empty }) => lint / empty)).toFixed(2),
+  ];
+  printTable(
+    ["The command", "ms", "÷ an empty Node process", "Target"],
+    [["`lint` on one message", ...figures, "2.5"]],
   );
 }

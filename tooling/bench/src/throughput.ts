@@ -9,7 +9,6 @@ const RATIOS = [
   ["`fromJson` ÷ `JSON.parse`", "fromJson", "parse"],
   ["SDK (Zod) ÷ `JSON.parse`", "sdk", "parse"],
   ["Ajv, checks only ÷ `JSON.parse`", "ajv", "parse"],
-  ["TypeBox, checks only ÷ `JSON.parse`", "typebox", "parse"],
   ["`JSON.parse` and a deep freeze ÷ `JSON.parse`", "freeze", "parse"],
   ["`decodeMessage` ÷ `fromJson`", "decodeMessage", "fromJson"],
   ["`isValid` ÷ Ajv, on a parsed value", "isValid", "ajvParsed"],
@@ -23,8 +22,8 @@ function prepare(sample: Sample) {
   const { text, message, from, method } = sample;
   const options = { from, requestFor: () => method };
   const plain: unknown = JSON.parse(text);
-  const { sdk, ajv, typebox } = peersFor(sample.revision, sample.definition);
-  return { text, message, options, plain, definition, decode: schema.decodeMessage, sdk, ajv, typebox };
+  const { sdk, ajv } = peersFor(sample.revision, sample.definition);
+  return { text, message, options, plain, definition, decode: schema.decodeMessage, sdk, ajv };
 }
 
 function freeze(value: unknown): unknown {
@@ -41,7 +40,6 @@ const TASKS: Tasks<Task, ReturnType<typeof prepare>> = {
   decodeMessage: ({ decode, message, options }) => decode(message, options),
   sdk: ({ sdk, text }) => sdk.parse(JSON.parse(text)),
   ajv: ({ ajv, text }) => ajv(JSON.parse(text)),
-  typebox: ({ typebox, text }) => typebox.Check(JSON.parse(text)),
   isValid: ({ definition, plain }) => definition.isValid(plain),
   ajvParsed: ({ ajv, plain }) => ajv(plain),
 };

@@ -1,65 +1,112 @@
+import { Validator as CfValidator, type Schema } from "@cfworker/json-schema";
+import { decodeMessage, toResultResponse } from "@mcp-schema/2025-11-25";
+import { stringify } from "@mcp-schema/core";
 import { compileTool } from "@mcp-schema/tools";
+import * as sdk from "@modelcontextprotocol/core";
 import { Ajv2020 } from "ajv/dist/2020.js";
+import { Validator as AtaValidator } from "ata-validator/lite";
 import { printTable } from "./report.js";
-import { race } from "./rounds.js";
+import { type Ratio, race } from "./rounds.js";
+import { fourParameters, realTools, rows, type ToolSample, unionItems } from "./tool-samples.js";
 
-const text = { type: "string", minLength: 1 };
-const object = (properties: Record<string, object>): object => ({
-  type: "object",
-  properties,
-  required: Object.keys(properties),
-  additionalProperties: false,
-});
-const step = (kind: string, field: string): object => object({ kind: { const: kind }, [field]: text });
-const hundred = <Item>(make: (index: number) => Item): Item[] => Array.from({ length: 100 }, (_, index) => make(index));
+/** No peer asserts formats or fills in defaults, as `compileTool` does not. */
+const ajv = new Ajv2020({ strict: false, validateFormats: false, validateSchema: false });
+const ATA_OPTIONS = { assertFormat: false, useDefaults: false };
+const FROM_CLIENT = { from: "client" } as const;
+/** Compiling all of them would make a round take seconds. */
+const EVERY_NTH_TOOL = 8;
 
-const SAMPLES: Record<string, { readonly inputSchema: object; readonly args: object }> = {
-  "4 parameters": {
-    inputSchema: object({
-      owner: { type: "string", pattern: "^[\\w-]+$" },
-      query: text,
-      state: { enum: ["open", "closed"] },
-      page: { type: "integer", minimum: 1 },
+type Prepared = ReturnType<typeof prepare>;
+
+function prepare({ tool, args }: ToolSample) {
+  return {
+    tool,
+    args,
+    request: JSON.stringify({
+      jsonrpc: "2.0",
+      id: 1,
+      method: "tools/call",
+      params: { name: tool.name, arguments: args },
     }),
-    args: { owner: "some-team", query: "timeouts on upload", state: "open", page: 2 },
-  },
-  "100 rows": {
-    inputSchema: object({ rows: { type: "array", items: object({ id: { type: "integer" }, name: text }) } }),
-    args: { rows: hundred((id) => ({ id, name: `row ${id}` })) },
-  },
-  "100 of a union": {
-    inputSchema: object({
-      steps: { type: "array", items: { oneOf: [step("open", "url"), step("click", "target"), step("type", "text")] } },
-    }),
-    args: { steps: hundred((index) => (index % 2 ? { kind: "click", target: "#go" } : { kind: "type", text: "a" })) },
-  },
+    contract: compileTool(tool),
+    ata: new AtaValidator(structuredClone(tool.inputSchema), ATA_OPTIONS),
+    validate: ajv.compile(tool.inputSchema),
+    cfworker: new CfValidator(structuredClone(tool.inputSchema) as Schema, "2020-12"),
+  };
+}
+
+const answer = () => ({ content: [{ type: "text" as const, text: "Done." }] });
+
+const CHECKS = {
+  check: ({ contract, args }: Prepared) => contract.checkArguments(args).ok,
+  ata: ({ ata, args }: Prepared) => ata.isValidObject(args),
+  ajv: ({ validate, args }: Prepared) => validate(args),
+  cfworker: ({ cfworker, args }: Prepared) => cfworker.validate(args).valid,
 };
 
-/** Compiling counts the first check, since each side leaves some of its work until then. */
-export function toolSchemas(): void {
-  const ajv = new Ajv2020();
-  const samples = Object.values(SAMPLES).map(({ inputSchema, args }) => ({
-    tool: { name: "sample", inputSchema },
-    args,
-    contract: compileTool({ name: "sample", inputSchema }),
-    validate: ajv.compile(inputSchema),
-  }));
-  const races = race<"compile" | "ajvCompile" | "check" | "ajvCheck", (typeof samples)[number]>(
-    {
-      compile: ({ tool, args }) => compileTool(tool).checkArguments(args).ok,
-      ajvCompile: ({ tool, args }) => ajv.removeSchema(tool.inputSchema).compile(tool.inputSchema)(args),
-      check: ({ contract, args }) => contract.checkArguments(args).ok,
-      ajvCheck: ({ validate, args }) => validate(args),
-    },
-    samples.map((sample) => [sample]),
-  );
+/** From the text of a request to the text of its answer. */
+const CALLS = {
+  call({ contract, request }: Prepared) {
+    const message = decodeMessage(request, FROM_CLIENT);
+    const isCall = "method" in message && message.method === "tools/call";
+    return (
+      isCall && contract.checkArguments(message.params.arguments).ok && stringify(toResultResponse(message, answer()))
+    );
+  },
+  sdk({ validate, request }: Prepared) {
+    const message = sdk.JSONRPCMessageSchema.parse(JSON.parse(request)) as { id: number };
+    if (!validate(sdk.CallToolRequestSchema.parse(message).params.arguments)) return false;
+    return JSON.stringify({ jsonrpc: "2.0", id: message.id, result: sdk.CallToolResultSchema.parse(answer()) });
+  },
+  bare: ({ request }: Prepared) => JSON.stringify({ jsonrpc: "2.0", id: JSON.parse(request).id, result: answer() }),
+};
+
+/** With the first check, since each side leaves some of its work until then. */
+const COMPILES = {
+  compile: ({ tool, args }: Prepared) => compileTool(tool).checkArguments(args).ok,
+  ajv: ({ tool, args }: Prepared) => ajv.removeSchema(tool.inputSchema).compile(tool.inputSchema)(args),
+};
+
+export function toolSchemas(dataFolder: string | undefined): void {
+  const real = dataFolder ? realTools(dataFolder) : [];
+  const workloads = Object.entries({
+    ...(dataFolder && { [`${real.length} real tools`]: real }),
+    "4 parameters": [fourParameters()],
+    "100 rows": [rows(100)],
+    "100 of a union": [unionItems(100)],
+  });
+  const mixes = workloads.map(([, samples]) => samples.map(prepare));
+  const fewer = mixes.map((mix) => mix.filter((_, index) => index % EVERY_NTH_TOOL === 0));
+  const [checks, calls, compiles] = [race(CHECKS, mixes), race(CALLS, mixes), race(COMPILES, fewer)];
+
   const shown = (figure: number): string => `${Number(figure.toPrecision(2))}`;
-  const rows = races.map((ratio, index) => [
-    Object.keys(SAMPLES)[index] as string,
-    ...(["compile", "check"] as const).flatMap((task) => {
-      const peer = task === "compile" ? "ajvCompile" : "ajvCheck";
-      return [1000 * ratio.milliseconds(task), 1000 * ratio.milliseconds(peer), ratio(task, peer)].map(shown);
-    }),
-  ]);
-  printTable(["`compileTool`", "Compile, µs", "Ajv, µs", "÷ Ajv", "Check, µs", "Ajv, µs", "÷ Ajv"], rows);
+  const ratios = <Name extends string>(races: Ratio<Name>[], task: Name, base: Name): string[] =>
+    races.map((ratio) => ratio(task, base).toFixed(2));
+  const times = <Name extends string>(races: Ratio<Name>[], task: Name, samples = mixes): string[] =>
+    races.map((ratio, index) => shown((1000 * ratio.milliseconds(task)) / (samples[index]?.length ?? 1)));
+  printTable(
+    ["Checking arguments", "Target", ...workloads.map(([name]) => name)],
+    [
+      ["`checkArguments`, µs", "", ...times(checks, "check")],
+      ["÷ ata-validator/lite", "1.0", ...ratios(checks, "check", "ata")],
+      ["÷ @cfworker/json-schema", "", ...ratios(checks, "check", "cfworker")],
+      ["÷ Ajv, which generates code", "", ...ratios(checks, "check", "ajv")],
+      ["A whole call, µs", "", ...times(calls, "call")],
+      ["÷ the SDK's schemas with Ajv", "0.75", ...ratios(calls, "call", "sdk")],
+      ["÷ bare JSON", "1.7", ...ratios(calls, "call", "bare")],
+      ["Compiling and a first check, µs", "", ...times(compiles, "compile", fewer)],
+      ["÷ Ajv", "0.25", ...ratios(compiles, "compile", "ajv")],
+    ],
+  );
+  toolGrowth();
+}
+
+function toolGrowth(): void {
+  const lengths = [100, 1000, 10_000, 100_000, 1_000_000];
+  const races = race(
+    { check: CHECKS.check },
+    lengths.map((length) => [prepare(rows(length))]),
+  );
+  const perRow = races.map((ratio, index) => ((1e6 * ratio.milliseconds("check")) / (lengths[index] ?? 1)).toFixed(0));
+  printTable(["Rows", ...lengths.map(String)], [["`checkArguments`, ns for each", ...perRow]]);
 }
