@@ -430,9 +430,6 @@ importers:
       re2js:
         specifier: ~2.10.0
         version: 2.10.0
-      typebox:
-        specifier: ~1.4.7
-        version: 1.4.7
     devDependencies:
       '@anthropic-ai/sdk':
         specifier: 1.25.0
@@ -503,9 +500,6 @@ importers:
       esbuild:
         specifier: ^0.28.2
         version: 0.28.2
-      typebox:
-        specifier: ^1.4.7
-        version: 1.4.7
 
   tooling/conformance:
     devDependencies:
