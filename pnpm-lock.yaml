@@ -427,9 +427,6 @@ importers:
       '@mcp-schema/core':
         specifier: workspace:*
         version: link:../core
-      re2js:
-        specifier: ~2.10.0
-        version: 2.10.0
     devDependencies:
       '@anthropic-ai/sdk':
         specifier: 1.25.0
