@@ -13,6 +13,8 @@ export interface KnownExtension {
   readonly definition?: Extension;
   /** What its rules remember of a connection; they read it with `connection.stateOf`. */
   readonly State?: Tracker;
+  /** Its requests that open a stream of their own, whose notifications carry the request's id as `subscriptionId`. */
+  readonly streams?: readonly string[];
   readonly continuationOf?: (line: Line, connection: Connection) => Continuation | undefined;
   readonly channel?: Channel;
 }

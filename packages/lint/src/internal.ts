@@ -8,6 +8,7 @@ export { type ByteLine, ByteLines, type Line, LineSplitter, MAX_BYTES, TOO_LARGE
 export { locate, type Place } from "./read/text/source.js";
 export { type Piece, readSource, ValueReader } from "./read/text/values.js";
 export { createTextValidator } from "./read/text-linter.js";
+export { knownProtocol } from "./rulebook.js";
 export { isCredentialName } from "./secrets.js";
 export { RULE_IDS } from "./settings.js";
 export { toolsIn } from "./tool-file.js";

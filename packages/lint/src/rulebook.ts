@@ -18,18 +18,21 @@ export interface Rulebook {
 
 const rulebooks = new WeakMap<Protocol, Rulebook>();
 
-/** For a revision with the official extensions, and with `extensions`, which replace an official one of the same id. */
-export function rulebookOf(revision: Revision, extensions: readonly Extension[]): Rulebook {
-  const base: Protocol = forVersion(revision).protocol;
+/** A revision with the official extensions, and with `extensions`, which replace an official one of the same id. */
+export function knownProtocol(revision: Revision, extensions: readonly Extension[] = []): Protocol {
   const official = officialExtensions
     .flatMap(({ definition }) => definition ?? [])
     .filter(
       (definition) =>
         (definition.revision ?? revision) === revision && !extensions.some((own) => own?.id === definition.id),
     );
-  const protocol = extendProtocol(base, [...official, ...extensions]);
+  return extendProtocol(forVersion(revision).protocol, [...official, ...extensions]);
+}
+
+export function rulebookOf(revision: Revision, extensions: readonly Extension[]): Rulebook {
+  const protocol = knownProtocol(revision, extensions);
   const rulebook = rulebooks.get(protocol) ?? {
-    vocabulary: new Vocabulary(protocol, removedMethods(revision, base)),
+    vocabulary: new Vocabulary(protocol, removedMethods(revision, forVersion(revision).protocol)),
     passes: passesOf(connectionRules, protocol),
   };
   rulebooks.set(protocol, rulebook);

@@ -49,7 +49,12 @@ export class Vocabulary {
     if (this.protocol.traits.resultType && (result.get("resultType").value ?? "complete") !== "complete")
       return undefined;
     const methods = new Set(result.members().flatMap(({ key }) => this.#telltaleKeys[from].get(key) ?? []));
-    return methods.size === 1 ? [...methods][0] : undefined;
+    // An extension's key, such as `id`, is too common to tell by itself.
+    const [method, rival] = [...methods].filter((name) => {
+      const { extension, results } = this.method(name) as ProtocolMethod;
+      return !extension || requiredKeys(shapeOf(results[0] as SomeDefinition)).every((key) => result.has(key));
+    });
+    return rival === undefined ? method : undefined;
   }
 
   /** Rises with the level; undefined for what is not a level. */
@@ -61,10 +66,15 @@ export class Vocabulary {
 
 function telltaleKeys(methods: readonly ProtocolMethod[], asker: Side): Map<string, string | undefined> {
   const methodByKey = new Map<string, string | undefined>();
-  for (const { method, kind, from, resultTypes } of methods) {
+  // These stay with the revision's methods, which come first and are far more common.
+  const ofRevision = new Set<string>();
+  for (const { method, kind, from, resultTypes, extension } of methods) {
     if (kind !== "request" || !from.includes(asker) || !resultTypes.complete) continue;
-    for (const key of requiredKeys(shapeOf(resultTypes.complete)))
+    for (const key of requiredKeys(shapeOf(resultTypes.complete))) {
+      if (!extension) ofRevision.add(key);
+      else if (ofRevision.has(key)) continue;
       methodByKey.set(key, methodByKey.has(key) ? undefined : method);
+    }
   }
   return methodByKey;
 }

@@ -3,6 +3,8 @@ import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { forVersion, REVISIONS } from "@mcp-schema/all";
 import { viewProtocol } from "@mcp-schema/ext-apps";
+import * as events from "@mcp-schema/ext-events";
+import * as skills from "@mcp-schema/ext-skills";
 import { tasks } from "@mcp-schema/ext-tasks";
 import { rules } from "@mcp-schema/lint";
 import { expect, it } from "vitest";
@@ -32,7 +34,14 @@ it("has no rule that waits for a topic that cannot occur", () => {
   const schemas = REVISIONS.map((revision) => forVersion(revision));
   const methodTopics = [
     ...schemas.flatMap(({ methods }) => methods.map(({ method }) => method)),
-    ...[tasks.requests, tasks.notifications, viewProtocol.methods].flatMap(Object.keys),
+    ...[
+      tasks.requests,
+      tasks.notifications,
+      skills.skills.requests,
+      events.events.requests,
+      events.events.notifications,
+      viewProtocol.methods,
+    ].flatMap(Object.keys),
   ].flatMap((method) => kinds.map((kind) => `${kind} ${method}`));
   const topics = new Set([
     "message",
@@ -40,6 +49,7 @@ it("has no rule that waits for a topic that cannot occur", () => {
     ...kinds,
     ...methodTopics,
     ...schemas.flatMap(({ definitionNames }) => definitionNames),
+    ...[skills, events].flatMap(Object.keys),
   ]);
   const used = Object.values(groups).flatMap((group) => group.flatMap(({ on }) => Object.keys(on)));
   expect(used.filter((topic) => !topics.has(topic))).toEqual([]);

@@ -797,13 +797,6 @@ export const scenarios = {
   ],
   subscriptions: [
     [
-      "an event after its stream has ended",
-      NEW,
-      [ask(1, "events/stream"), on(1, "events/event"), answer(1), on(1, "events/event")],
-      [`3 subscription-id-active /params/${meta("subscriptionId")}`],
-    ],
-    ["an event stream from before the transcript", NEW, [listen(1), on("stream", "events/event")], []],
-    [
       "the id of a call is one fault",
       NEW,
       [call(1), on(1, "tools/list_changed")],

@@ -12,12 +12,13 @@ const MAX_LIST_MS = 30_000;
 /** A list that is given up within so many pages may only be large or slow. */
 const PLAUSIBLE_PAGES = 1000;
 
-export type ListMethod = ProtocolMethod & { readonly listKey: string; readonly capability: readonly [string] };
+export type ListMethod = ProtocolMethod & { readonly listKey: string; readonly capability: readonly string[] };
 
-/** The lists behind the server's own capabilities; those of a sub-capability, such as tasks, belong to a client. */
+/** The lists behind the server's capabilities and extensions. Those of a sub-capability, such as tasks, belong to a client. */
 export function declaredLists(visit: Visit): ListMethod[] {
   return Object.values(visit.protocol.methods).filter(
-    (row): row is ListMethod => row?.listKey !== undefined && row.capability?.length === 1 && visit.offers(row.method),
+    (row): row is ListMethod =>
+      row?.listKey !== undefined && (row.capability?.length === 1 || !!row.extension) && visit.offers(row.method),
   );
 }
 
@@ -70,7 +71,7 @@ function reportRefusal(visit: Visit, { method, capability }: ListMethod, page: R
   if (isFirst && valueAt(page.error, ["code"]) === visit.protocol.errorCodes.methodNotFound) return;
   const refusal = describeRefusal(page);
   const message = isFirst
-    ? `the server declares "${capability[0]}" but answers "${method}" with ${refusal}; serve it, or do not declare it`
+    ? `the server declares "${capability.at(-1)}" but answers "${method}" with ${refusal}; serve it, or do not declare it`
     : `the server answers its own cursor for "${method}" with ${refusal}; accept each "nextCursor" that it gives`;
   visit.report("list-succeeds", "must", spotOf(page), message);
 }

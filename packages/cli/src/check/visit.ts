@@ -1,6 +1,7 @@
-import { forVersion, type Revision } from "@mcp-schema/all";
+import type { Revision } from "@mcp-schema/all";
 import { type Protocol, quote } from "@mcp-schema/core";
 import { valueAt } from "@mcp-schema/core/internal";
+import { knownProtocol } from "@mcp-schema/lint/internal";
 import type { Packet } from "../connection/connection.js";
 import type { AskOptions, Dialogue, Reply } from "../connection/dialogue.js";
 import { deniesAccess, isBusy } from "../connection/http/failure.js";
@@ -25,6 +26,7 @@ export interface Listing {
 export class Visit {
   readonly dialogue: Dialogue;
   readonly revision: Revision;
+  /** With the official extensions. */
   readonly protocol: Protocol;
   /** The reply to `initialize` or `server/discover`. */
   readonly opening: Reply;
@@ -41,7 +43,7 @@ export class Visit {
   constructor(dialogue: Dialogue, revision: Revision, opening: Reply) {
     this.dialogue = dialogue;
     this.revision = revision;
-    this.protocol = forVersion(revision).protocol;
+    this.protocol = knownProtocol(revision);
     this.opening = opening;
     dialogue.answersRequests = this.protocol.traits.serverRequests;
     for (const packet of dialogue.packets) {

@@ -21,13 +21,13 @@ export function annotationsOf(tool: Field | undefined): Annotations {
 }
 
 /** What the HTTP binding makes of a client's headers. An empty header counts as missing where the body has a value. */
-export function comparedHeaders(line: Line, { session }: Connection): readonly HeaderComparison[] {
-  const { headers, body, message, method, protocol } = line;
+export function comparedHeaders(line: Line, connection: Connection): readonly HeaderComparison[] {
+  const { headers, body, message, protocol } = line;
   if (!headers || line.from !== "client" || line.isResponse) return [];
   const known = comparisonsByLine.get(line);
   if (known) return known;
 
-  const tool = method === "tools/call" ? session.tools.latest?.find(body.get("name")) : undefined;
+  const tool = line.known?.mirrorsArguments ? connection.listingFor(line)?.find(body.get("name")) : undefined;
   const { parameters, problems } = annotationsOf(tool);
   // A client must drop a tool with faulty annotations, so nothing says what its headers should be.
   const mirrored = problems.length > 0 ? [] : parameters;

@@ -1,6 +1,7 @@
+import { officialExtensions } from "../extensions/index.js";
 import type { Line } from "../line.js";
 import type { Check, Rule } from "../rule.js";
-import { events } from "./events.js";
+import type { Connection } from "../state/connection.js";
 
 /** The codes that JSON-RPC keeps for itself; MCP shares out the upper end. */
 const jsonRpcRange = { min: -32768, max: -32000 };
@@ -11,15 +12,25 @@ function neededList(line: Line): string | undefined {
   return line.isError("urlElicitationRequired") ? "elicitations" : undefined;
 }
 
+/** An official extension is always known, so its codes count only for its own methods, or where the server declares it. */
+function isAssigned(code: number, { protocol, known }: Line, { session }: Connection): boolean {
+  const isIn = (codes: object = {}): boolean => Object.values(codes).includes(code);
+  const owners = protocol.extensions.filter(({ errorCodes }) => isIn(errorCodes));
+  if (owners.length === 0) return isIn(protocol.errorCodes) || isIn(protocol.retiredErrorCodes);
+  const isOfficial = (id: string): boolean => officialExtensions.some((extension) => extension.id === id);
+  const declared = session.capabilities.server?.get("extensions");
+  return owners.some(({ id }) => id === known?.extension || declared?.has(id) || !isOfficial(id));
+}
+
 /** A check of the codes that nobody has assigned, by where they lie against the specification's own range. */
 function unassignedCode(place: "below" | "within" | "above", problem: string): Check {
-  return (error, { errorCode: code, method, protocol }) => {
-    const { reservedErrorCodes: reserved, errorCodes, retiredErrorCodes } = protocol;
+  return (error, line, connection) => {
+    const [code, reserved] = [line.errorCode, line.protocol.reservedErrorCodes];
     if (code === undefined || !reserved || code < jsonRpcRange.min || code > jsonRpcRange.max) return undefined;
-    const isAssigned =
-      [...Object.values(errorCodes), ...retiredErrorCodes].includes(code) || events.assigns(method, code);
     const found = code < reserved.min ? "below" : code > reserved.max ? "above" : "within";
-    return found === place && !isAssigned && error.get("code").fault(`the code ${code} ${problem}`);
+    return (
+      found === place && !isAssigned(code, line, connection) && error.get("code").fault(`the code ${code} ${problem}`)
+    );
   };
 }
 
@@ -63,7 +74,7 @@ export const errorRules: readonly Rule[] = [
   {
     id: "error-data-matches-code",
     level: "must",
-    summary: "Errors -32042, -32021 and -32022 carry the `data` defined for them.",
+    summary: "Errors -32042, -32021, -32022 and those of an extension carry the `data` defined for them.",
     source: ({ elicitationIds }) =>
       elicitationIds ? "client/elicitation#url-elicitation-required-error" : "basic/index#error-codes",
     on: {

@@ -28,7 +28,7 @@ function onCompared(
   return each(topics, (_, line, connection) =>
     comparedHeaders(line, connection).map((comparison) => {
       const problem = check(comparison);
-      const listing = comparison.kind === "param" ? connection.session.tools.latest : undefined;
+      const listing = comparison.kind === "param" ? connection.listingFor(line) : undefined;
       return goingBy(listing, problem !== false && line.message.fault(problem));
     }),
   );

@@ -4,12 +4,11 @@ import { show } from "../field.js";
 import type { Line } from "../line.js";
 import { each, type Rule } from "../rule.js";
 import { keyOf } from "../size.js";
-import { events } from "./events.js";
 
 const clientSource = "basic/patterns/mrtr#client-requirements-basic-workflow";
 
 function isKnownExtension(id: string, { protocol }: Line): boolean {
-  return [events, ...officialExtensions, ...protocol.extensions].some((extension) => extension.id === id);
+  return [...officialExtensions, ...protocol.extensions].some((extension) => extension.id === id);
 }
 
 export const inputRequiredRules: readonly Rule[] = [

@@ -1,5 +1,5 @@
 import type { ProtocolMethod } from "@mcp-schema/core";
-import { tasks } from "@mcp-schema/ext-tasks";
+import { officialExtensions } from "../extensions/index.js";
 import { type Field, show } from "../field.js";
 import { asId } from "../id.js";
 import type { Line } from "../line.js";
@@ -7,7 +7,6 @@ import { each, type Rule } from "../rule.js";
 import { keyOf } from "../size.js";
 import type { Connection } from "../state/connection.js";
 import type { Exchange } from "../state/exchange.js";
-import { events } from "./events.js";
 
 const acknowledged = "notifications/subscriptions/acknowledged";
 
@@ -26,9 +25,12 @@ function filterOf(line: Line, connection: Connection): Field | undefined {
   return filter?.isObject ? filter : undefined;
 }
 
-/** Whether a method is unknown or a third party's. Tasks are reported on `subscriptions/listen`. */
-function mayHaveOwnStreams(known: ProtocolMethod | undefined): boolean {
-  return !known || (known.extension !== undefined && known.extension !== tasks.id);
+/** The requests that open the streams on which a method may travel; undefined for an unknown or a third party's method. */
+function ownStreams(known: ProtocolMethod | undefined): readonly string[] | undefined {
+  if (!known) return undefined;
+  if (known.extension === undefined || known.filterKey) return [];
+  const official = officialExtensions.find(({ id }) => id === known.extension);
+  return official && (official.streams ?? []);
 }
 
 function isEnabled({ value }: Field): boolean {
@@ -78,21 +80,24 @@ export const subscriptionRules: readonly Rule[] = [
         if (broke.has("subscription-notification-tagged")) return undefined;
         const requests = connection.requests.client;
         const exchange = requests.find(id);
-        if (exchange?.method === "subscriptions/listen") {
+        const streams = ownStreams(known);
+        if (exchange?.method === "subscriptions/listen" && !streams?.length) {
           // A server may announce its teardown both ways, in either order.
           const ended = exchange.state === "answered" || exchange.state === "ended";
           return ended && method !== "notifications/cancelled" && tag.fault(`the subscription ${tag.shown} has ended`);
         }
         // An extension, such as events, may tag the streams of its own requests in the same way.
-        if (exchange && [known, vocabulary.method(exchange.method)].every(mayHaveOwnStreams)) {
-          const ended = exchange.method === events.stream && exchange.state === "answered";
-          return ended && tag.fault(`the stream ${tag.shown} has ended`);
+        if (exchange) {
+          const offered = ownStreams(vocabulary.method(exchange.method));
+          if (!streams && !offered) return undefined;
+          if ((streams ?? offered)?.includes(exchange.method))
+            return exchange.state === "answered" && tag.fault(`the stream ${tag.shown} has ended`);
         }
-        const fault = tag.fault(`${tag.shown} is not the id of a "subscriptions/listen" request`);
+        const fault = tag.fault(`${tag.shown} is not the id of a "${streams?.[0] ?? "subscriptions/listen"}" request`);
         if (exchange) return fault;
         const certain = connection.unlessIssued("client", id, fault);
         // Subscriptions outlive other requests, so one may well be older than a transcript that shows none of its kind.
-        return certain?.ifWhole && (!requests.hasListened || mayHaveOwnStreams(known)) ? undefined : certain;
+        return certain?.ifWhole && (!requests.hasListened || streams?.length !== 0) ? undefined : certain;
       },
     },
   },

@@ -14,7 +14,8 @@ export class Catalogue {
   readonly #listings: Listing[] = [];
 
   constructor(
-    readonly key: "tools" | "prompts",
+    /** Such as "tools", which names the key of the result, `tools/list` and `notifications/tools/list_changed`. */
+    readonly key: string,
     readonly memory: Memory,
   ) {}
 

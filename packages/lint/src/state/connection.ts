@@ -17,6 +17,10 @@ type Coverage = "whole" | "partial" | "unknown";
 
 interface Recorder {
   record(line: Line, connection: Connection): void;
+  /** Gives up what a message that went unread may have changed. */
+  forget?(): void;
+  /** The listing with the item that a request names, for a request of its own extension. */
+  listingFor?(line: Line): Listing | undefined;
 }
 
 /** State that some rules keep for themselves. Each connection has one, which is given every line after its checks. */
@@ -65,6 +69,14 @@ export class Connection implements History {
     return this.session.tasks[runner].originOf(taskId);
   }
 
+  /** The latest listing of what a request names, such as that of tools for `tools/call`. */
+  listingFor(line: Line): Listing | undefined {
+    if (line.method === "tools/call") return this.session.tools.latest;
+    if (line.method === "prompts/get") return this.session.prompts.latest;
+    if (!line.known?.extension) return undefined;
+    return [...this.#states.values()].map((state) => state.listingFor?.(line)).find(Boolean);
+  }
+
   retryOf(method: string | undefined, params: Field): Retry | undefined {
     return this.retries.match(method, params);
   }
@@ -90,6 +102,7 @@ export class Connection implements History {
     this.coverage = "partial";
     this.noteUnreadable(from);
     this.retries.forget();
+    if (from !== "client") for (const state of this.#states.values()) state.forget?.();
     const askers = (from ? [peerOf(from)] : SIDES).filter((side) => this.requests[side].find(id)?.state === "open");
     if (id !== undefined && method === undefined && askers.length === 1) {
       this.#loseResponse(askers[0] as Side, id);
@@ -151,7 +164,7 @@ export class Connection implements History {
     this.retries.record(line);
     if (line.isResponse) this.#recordResponse(line);
     else if (line.kind === "unknown") this.#recordGarbled(line);
-    else if (line.id !== undefined) this.requests[line.from].record(line.id, line, this.#listingFor(line), probes);
+    else if (line.id !== undefined) this.requests[line.from].record(line.id, line, this.listingFor(line), probes);
     if (line.kind === "notification" && !line.misdirected) this.#recordNotification(line);
     // An HTTP failure that names no request ends one all the same, and the client may send it again.
     const status = line.replyStatus ?? (line.id === undefined ? line.status : undefined) ?? 0;
@@ -164,11 +177,6 @@ export class Connection implements History {
     this.requests = requestsIn(this.session.memory);
     this.retries = new Retries(this.session.memory);
     this.#strays.client = this.#strays.server = 0;
-  }
-
-  #listingFor({ method }: Line): Listing | undefined {
-    if (method === "tools/call") return this.session.tools.latest;
-    return method === "prompts/get" ? this.session.prompts.latest : undefined;
   }
 
   #recordReadability({ from, kind, id, method, known, headers, decoded, protocol }: Line, probes: boolean): void {

@@ -65,7 +65,7 @@ describe.skipIf(!folder)("the extensions' data in MCP_SCHEMA_DATA", () => {
         const found = [lines.slice(place), lines.with(place, gap)].flatMap((part) => findings(revision, part));
         expect
           .soft(
-            found.filter((finding) => / (tasks|apps)-/.test(finding)),
+            found.filter((finding) => / (tasks|apps|skills|events)-/.test(finding)),
             `${name} ${place}`,
           )
           .toEqual([]);
