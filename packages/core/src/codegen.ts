@@ -28,7 +28,6 @@ export { keyedBy } from "./keyed-by.js";
 export { catalog, type DefinitionLookup, lookup, namesIn } from "./lookup.js";
 export { bindMissingCapabilities, declaresCapability, neededCapability } from "./messages/capabilities.js";
 export { resultDefinition } from "./messages/choose-result.js";
-export type { JsonRpcErrorName } from "./messages/codes.js";
 export { bindDecodeMessage, bindSafeDecodeMessage } from "./messages/decode.js";
 export { detailsOf } from "./messages/envelope.js";
 export { bindToErrorResponse } from "./messages/error-response.js";
@@ -42,6 +41,7 @@ export type { ParseOptions } from "./options.js";
 export { invalidArgument } from "./options.js";
 export type { SafeResult } from "./outcome.js";
 export { guarded } from "./outcome.js";
+export type { JsonRpcErrorName } from "./protocol/codes.js";
 export { defineProtocol } from "./protocol/define.js";
 export { allows, type Method, method, type Side, type SomeDefinition } from "./protocol/method.js";
 export type {

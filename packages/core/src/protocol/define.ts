@@ -1,4 +1,4 @@
-import { JSON_RPC_CODES } from "../messages/codes.js";
+import { JSON_RPC_CODES } from "./codes.js";
 import type { Method, MethodFacts, SomeDefinition } from "./method.js";
 import type { GeneralDefinitions, Protocol, ProtocolMethod, Table, Traits } from "./types.js";
 
