@@ -150,6 +150,12 @@ importers:
       '@mcp-schema/2026-07-28':
         specifier: workspace:^
         version: link:../../packages/2026-07-28
+      '@mcp-schema/tools':
+        specifier: workspace:*
+        version: link:../../packages/tools
+      '@modelcontextprotocol/sdk':
+        specifier: 1.32.3
+        version: 1.32.3(@cfworker/json-schema@4.1.8)(zod@4.6.7)
 
   examples/tour:
     dependencies:
