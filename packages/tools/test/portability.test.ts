@@ -29,6 +29,30 @@ const bareArray = [
 ];
 const sized = (bytes) => param({ const: "é", title: "dropped", description: "d".repeat(bytes - 69) });
 
+const objectNotClosed = [
+  root({ additionalProperties: false, $defs: { a: { type: ["object"], additionalProperties: {} } } }),
+  "/inputSchema/$defs/a",
+  root({ additionalProperties: false }),
+];
+const lookaround = [param({ pattern: "\\\\(?<!a)" }), `${A}/pattern`, param({ pattern: "\\(?=[\\](?!](?<n>a)" })];
+const rootNotObject = [root({ $ref: "#/$defs/a" }), "/inputSchema", root({})];
+const typeMissing = [param({ enum: ["a"] }), A, param({ anyOf: [{ $ref: "#" }] })];
+const booleanSchema = [param({ items: true }), `${A}/items`, param({ additionalProperties: false })];
+const anyOfBesideType = [param({ type: "string", anyOf: [{}] }), A, param({ title: "", anyOf: [{}] })];
+const refNotLocal = [param({ $ref: "#anchor" }), `${A}/$ref`, param({ $ref: "#/properties/%61" })];
+const notDeclared = [
+  root({ required: ["toString"] }),
+  "/inputSchema/required/0",
+  root({ properties: { a: {} }, required: ["a"] }),
+];
+const withProperties = (length, schema = {}) =>
+  root({ properties: Object.fromEntries(Array.from({ length }, (_, index) => [`p${index}`, schema])) });
+const nested = (levels) => (levels === 0 ? {} : { type: "array", items: nested(levels - 1) });
+const longEnum = (length, characters) => ({ enum: enumOf(length).enum.map((value) => value.padEnd(characters)) });
+const described = (target) =>
+  root({ properties: { a: { $ref: "#/$defs/a", description: "A" } }, $defs: { a: target } });
+const union = { type: ["string", "null"] };
+
 /** For each limit: what breaks it, where, and the nearest thing that does not. */
 const cases = {
   "anthropic root-combinator": combinator("oneOf", { not: {} }),
@@ -51,24 +75,70 @@ const cases = {
     "/description",
     tool({ description: "d".repeat(2048) }),
   ],
+  "anthropic-strict root-not-object": rootNotObject,
+  "anthropic-strict object-not-closed": objectNotClosed,
+  "anthropic-strict type-missing": typeMissing,
+  "anthropic-strict boolean-schema": booleanSchema,
+  "anthropic-strict any-of-beside-type": anyOfBesideType,
+  "anthropic-strict keyword-unsupported": [param({ minimum: 1 }), `${A}/minimum`, param({ allOf: [{}], default: 1 })],
+  "anthropic-strict min-items-too-large": [param({ minItems: 2 }), `${A}/minItems`, param({ minItems: 1 })],
+  "anthropic-strict non-scalar-enum": [param({ const: [] }), `${A}/const`, param({ enum: [1, null] })],
+  "anthropic-strict format-unsupported": [param({ format: "regex" }), `${A}/format`, param({ format: "uri" })],
+  "anthropic-strict pattern-lookaround": lookaround,
+  "anthropic-strict pattern-too-complex": [
+    param({ pattern: "a{1,101}" }),
+    `${A}/pattern`,
+    param({ pattern: "\\\\b[\\b]\\d{1,100}" }),
+  ],
+  "anthropic-strict ref-not-local": refNotLocal,
+  "anthropic-strict recursion": [
+    param({ items: { $ref: "#/properties/a" } }),
+    `${A}/items/$ref`,
+    root({ $ref: "#/$defs/a", $defs: { a: { items: { $ref: "#/$defs/b" } }, b: {}, unused: { $ref: "#" } } }),
+  ],
+  "anthropic-strict all-of-nested": [
+    param({ allOf: [{}, { $ref: "#" }] }),
+    `${A}/allOf`,
+    param({ allOf: [{ $ref: "#" }] }),
+  ],
+  "anthropic-strict too-many-tools": count(20),
+  "anthropic-strict too-many-optional-properties": [[withProperties(12), withProperties(13)], "", withProperties(24)],
+  "anthropic-strict too-many-unions": [
+    [withProperties(16, union), param({ anyOf: [] })],
+    "",
+    withProperties(16, union),
+  ],
+  "openai-strict root-not-object": rootNotObject,
+  "openai-strict any-of-beside-type": [param({ type: "object", anyOf: [{}] }), A, anyOfBesideType[0]],
+  "openai-strict boolean-schema": booleanSchema,
+  "openai-strict required-not-declared": notDeclared,
+  "openai-strict nested-id": [param({ $id: "a" }), `${A}/$id`, root({ $id: "a" })],
+  "openai-strict ref-not-local": refNotLocal,
+  "openai-strict type-missing": typeMissing,
+  "openai-strict too-many-properties": [withProperties(5001), "/inputSchema", withProperties(5000)],
+  "openai-strict nested-too-deeply": [param(nested(12)), A + "/items".repeat(9), param(nested(9))],
+  "openai-strict too-many-characters": [param(longEnum(2, 60_000)), "/inputSchema", param(longEnum(1, 119_999))],
+  "openai-strict enum-too-long": [param(longEnum(251, 60)), `${A}/enum`, param(longEnum(250, 61))],
+  "gemini keyword-unknown": [param({ "x/y": 1 }), `${A}/x~1y`, param({ nullable: true, const: 1 })],
+  "gemini enum-without-type": [param(enumOf(1)), A, param({ type: "string", ...enumOf(1) })],
+  "gemini any-of-beside-type": anyOfBesideType,
+  "gemini boolean-schema": booleanSchema,
+  "gemini tuple-items": tuple,
+  "gemini property-name-characters": [root({ properties: { "a-b": {} } }), `${A}-b`, root({ properties: { _a1: {} } })],
+  "gemini name-too-long": nameLength(128),
+  "moonshot ref-described-twice": [described({ description: "B" }), A, described({ title: "B" })],
+  "vscode required-not-declared": notDeclared,
+  "cursor name-too-long-with-server": nameLength(59 - "server".length),
   "openai root-combinator": combinator("enum", { if: {} }),
   "openai array-without-items": bareArray,
   "openai object-without-properties": [root({}), "/inputSchema", param({ type: "object" })],
   "openai tuple-items": tuple,
-  "openai pattern-lookaround": [
-    param({ pattern: "\\\\(?<!a)" }),
-    `${A}/pattern`,
-    param({ pattern: "\\(?=[\\](?!](?<n>a)" }),
-  ],
+  "openai pattern-lookaround": lookaround,
   "openai name-characters": plainName,
   "openai name-too-long": nameLength(64),
   "openai too-many-tools": count(128),
   "openai schema-too-large": [sized(5001), "/inputSchema", sized(5000)],
-  "openai-strict object-not-closed": [
-    root({ additionalProperties: false, $defs: { a: { type: ["object"], additionalProperties: {} } } }),
-    "/inputSchema/$defs/a",
-    root({ additionalProperties: false }),
-  ],
+  "openai-strict object-not-closed": objectNotClosed,
   "openai-strict property-not-required": [param({}), A, root({ properties: { a: { type: "null" } }, required: ["a"] })],
   "openai-strict keyword-unsupported": [param({ not: {} }), `${A}/not`, param({ anyOf: [{}] })],
   "openai-strict format-unsupported": [
@@ -114,7 +184,7 @@ const cases = {
 };
 
 const found = (tools, host, id) =>
-  checkPortability([tools].flat(), { hosts: [host] }).filter((finding) => finding.id === id);
+  checkPortability([tools].flat(), { hosts: [host], serverName: "server" }).filter((finding) => finding.id === id);
 
 describe("checkPortability", () => {
   it.each(limits.map((limit) => [`${limit.host} ${limit.check.id}`, limit]))("knows %s", (name, limit) => {
@@ -141,8 +211,8 @@ describe("checkPortability", () => {
   });
 
   it("asks every host by default, and none for an empty list of them", () => {
-    const tools = [named(`${"n".repeat(64)} `)];
-    expect([...new Set(checkPortability(tools).map(({ host }) => host))]).toEqual(hosts);
+    const tools = [named(`${"n".repeat(64)} `), described({ description: "B" })];
+    expect([...new Set(checkPortability(tools).map(({ host }) => host))].sort()).toEqual(hosts.toSorted());
     expect(checkPortability(tools, { hosts: [] })).toEqual([]);
   });
 

@@ -1,14 +1,15 @@
 import { copyJson } from "@mcp-schema/core";
 import { invalidArgument, isObject } from "@mcp-schema/core/internal";
-import { show } from "../schema/wording.js";
 import { type ToolList, toolsOf } from "../tool.js";
-import type { Breach } from "./checks.js";
-import { builtOn, type Host, hosts, type Limit, limits } from "./limits.js";
-import { subschemasOf } from "./subschemas.js";
+import { type Breach, subjectOf } from "./check.js";
+import { type Host, hostNamed, hosts, type Limit, limitsOf } from "./limits.js";
+import type { Members } from "./subschemas.js";
 
 export interface PortabilityOptions {
   /** Names from `hosts`. Default: all of them. */
   readonly hosts?: readonly (Host | (string & {}))[] | undefined;
+  /** The name by which a host knows the server, for limits on that name and a tool's together. */
+  readonly serverName?: string | undefined;
 }
 
 export interface PortabilityFinding {
@@ -32,30 +33,18 @@ export interface PortabilityFinding {
 
 /** Finds what hosts are known to refuse or alter. The tools need not be valid. */
 export function checkPortability(tools: ToolList<unknown>, options?: PortabilityOptions): PortabilityFinding[] {
-  const chosen = limitsOf(options?.hosts ?? hosts);
-  const list = toolsOf(tools);
-  const ofList = chosen.flatMap((limit) => findings(limit, limit.check.ofList?.(list), "", undefined));
-  const ofTools = list.flatMap((given, index) => {
-    const tool = isObject(given) && copyJson(given);
-    if (!isObject(tool)) return [];
-    const input = subschemasOf(tool.inputSchema, "/inputSchema");
-    const output = subschemasOf(tool.outputSchema, "/outputSchema");
-    const name = typeof tool.name === "string" ? tool.name : "";
-    return chosen.flatMap((limit) => findings(limit, limit.check.ofTool?.({ tool, input, output }), name, index));
+  const { hosts: names = hosts, serverName } = options ?? {};
+  if (!Array.isArray(names)) throw invalidArgument(`hosts takes a list of names; known hosts: ${hosts.join(", ")}`);
+  const chosen = [...new Set(names)].map(hostNamed).flatMap(limitsOf);
+  const subjects = toolsOf(tools).map((tool) =>
+    subjectOf(isObject(tool) ? (copyJson(tool) as Members) : {}, serverName),
+  );
+  const ofList = chosen.flatMap((limit) => findings(limit, limit.check.ofList?.(subjects), "", undefined));
+  const ofTools = subjects.flatMap((subject, index) => {
+    const name = typeof subject.tool.name === "string" ? subject.tool.name : "";
+    return chosen.flatMap((limit) => findings(limit, limit.check.ofTool?.(subject), name, index));
   });
   return [...ofList, ...ofTools];
-}
-
-function limitsOf(names: readonly string[]): Limit[] {
-  const known = `known hosts: ${hosts.join(", ")}`;
-  if (!Array.isArray(names)) throw invalidArgument(`hosts takes a list of names; ${known}`);
-  return [...new Set(names)].flatMap((name) => {
-    const host = hosts.find((candidate) => candidate === name);
-    if (!host) throw invalidArgument(`unknown host ${show(name)}; ${known}`);
-    return limits
-      .filter((limit) => limit.host === host || (limit.host === builtOn[host] && limit.level === "refused"))
-      .map((limit) => ({ ...limit, host }));
-  });
 }
 
 function findings(

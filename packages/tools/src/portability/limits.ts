@@ -1,12 +1,16 @@
-import type { Check } from "./checks.js";
+import { invalidArgument } from "@mcp-schema/core/internal";
+import { show } from "../schema/wording.js";
+import type { Check } from "./check.js";
 import * as checks from "./checks.js";
 
 export const hosts = Object.freeze([
   "anthropic",
+  "anthropic-strict",
   "openai",
   "openai-strict",
   "gemini",
   "bedrock",
+  "moonshot",
   "vscode",
   "cursor",
 ] as const);
@@ -14,7 +18,10 @@ export const hosts = Object.freeze([
 export type Host = (typeof hosts)[number];
 
 /** A host that also refuses whatever another refuses. */
-export const builtOn: { readonly [Name in Host]?: Host } = { "openai-strict": "openai" };
+export const builtOn: { readonly [Name in Host]?: Host } = {
+  "anthropic-strict": "anthropic",
+  "openai-strict": "openai",
+};
 
 /** Known from a public report or from the vendor's docs or source, not from a trial against the host. */
 export interface Limit {
@@ -28,11 +35,33 @@ export interface Limit {
   readonly source: string;
 }
 
+const ANTHROPIC_GUIDE = "https://platform.claude.com/docs/en/build-with-claude/structured-outputs/schema-rules";
+const OPENAI_GUIDE = "https://platform.openai.com/docs/guides/structured-outputs";
+const OPENAI_SDK = "https://github.com/openai/openai-node/blob/v7.79.0/src/lib/transform.ts";
+const GEMINI_SDK = "https://github.com/googleapis/js-genai/blob/v2.32.0/src/types.ts";
+const MOONSHOT_REPORT = "https://github.com/allisoneer/agentic_auxilary/pull/181";
+const VSCODE_SOURCE =
+  "https://github.com/microsoft/vscode/blob/1e35be9c32be402c495b477faeb12cd7a336b0b8/extensions/copilot/src/extension/tools/common/toolSchemaNormalizer.ts";
+
 const plainName = checks.nameCharacters(/^[\w-]*$/, "ASCII letters, digits, _ and -");
+const words = (text: string): string[] => text.split(/\s+/);
 const keptByCodex =
-  "type description enum items minItems properties required additionalProperties anyOf oneOf allOf $ref $defs definitions".split(
-    " ",
-  );
+  words(`type description enum items minItems properties required additionalProperties anyOf oneOf allOf
+  $ref $defs definitions`);
+const strictFormats = words("date-time time date duration email hostname ipv4 ipv6 uuid");
+const refusedWhenStrict = words(`oneOf not if then else dependentRequired dependentSchemas dependencies prefixItems
+  additionalItems contains minContains maxContains uniqueItems patternProperties propertyNames minProperties maxProperties
+  unevaluatedItems unevaluatedProperties contentEncoding contentMediaType contentSchema $anchor $dynamicAnchor $dynamicRef
+  $recursiveAnchor $recursiveRef`);
+const bounds = words("minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength maxItems");
+const takenByGemini = words(`anyOf default description enum example format items minItems maxItems minLength maxLength
+  minProperties maxProperties minimum maximum nullable pattern properties propertyOrdering required title type`);
+const reportedForGemini = words("$schema additionalProperties propertyNames const");
+
+/** Limits that one page of a vendor's docs, or one file of its source, states. */
+function stated(host: Host, effect: string, source: string, found: readonly Check[]): Limit[] {
+  return found.map((check) => ({ host, check, level: "refused", effect, date: "2026-12", source }));
+}
 
 export const limits: readonly Limit[] = [
   {
@@ -99,6 +128,28 @@ export const limits: readonly Limit[] = [
     date: "2026-08",
     source: "https://github.com/anthropics/claude-code/issues/87650",
   },
+  ...stated("anthropic-strict", "Claude's strict mode refuses the tool", ANTHROPIC_GUIDE, [
+    checks.rootNotObject,
+    checks.objectNotClosed,
+    checks.typeMissing,
+    checks.booleanSchema,
+    checks.anyOfBesideType(),
+    checks.keywordUnsupported(...refusedWhenStrict, ...bounds),
+    checks.minItemsTooLarge(1),
+    checks.nonScalarEnum,
+    checks.formatUnsupported(...strictFormats, "uri"),
+    checks.patternLookaround,
+    // The guide speaks of large counts without giving a number.
+    checks.patternTooComplex(100),
+    checks.refNotLocal,
+    checks.recursion,
+    checks.allOfNested,
+  ]),
+  ...stated("anthropic-strict", "the Claude API refuses a request in which all of them are strict", ANTHROPIC_GUIDE, [
+    checks.tooManyTools(20),
+    checks.tooManyOptionalProperties(24),
+    checks.tooManyUnions(16),
+  ]),
   {
     host: "openai",
     check: checks.rootCombinator("oneOf", "anyOf", "allOf", "enum", "not"),
@@ -189,16 +240,7 @@ export const limits: readonly Limit[] = [
   },
   {
     host: "openai-strict",
-    check: checks.keywordUnsupported(
-      "oneOf",
-      "allOf",
-      "not",
-      "if",
-      "then",
-      "else",
-      "dependentRequired",
-      "dependentSchemas",
-    ),
+    check: checks.keywordUnsupported("allOf", ...refusedWhenStrict),
     level: "refused",
     effect: "OpenAI's strict mode refuses the tool",
     date: "2026-09",
@@ -206,17 +248,7 @@ export const limits: readonly Limit[] = [
   },
   {
     host: "openai-strict",
-    check: checks.formatUnsupported(
-      "date-time",
-      "time",
-      "date",
-      "duration",
-      "email",
-      "hostname",
-      "ipv4",
-      "ipv6",
-      "uuid",
-    ),
+    check: checks.formatUnsupported(...strictFormats),
     level: "refused",
     effect: "OpenAI's strict mode refuses the tool",
     date: "2026-05",
@@ -238,6 +270,21 @@ export const limits: readonly Limit[] = [
     date: "2026-12",
     source: "https://github.com/ai-dynamo/dynamo/pull/15153",
   },
+  ...stated("openai-strict", "OpenAI's strict mode refuses the tool", OPENAI_SDK, [
+    checks.rootNotObject,
+    checks.anyOfBesideType("object"),
+    checks.booleanSchema,
+    checks.requiredNotDeclared,
+    checks.nestedId,
+    checks.refNotLocal,
+  ]),
+  ...stated("openai-strict", "OpenAI's strict mode refuses the tool", OPENAI_GUIDE, [
+    checks.typeMissing,
+    checks.tooManyProperties(5000),
+    checks.nestedTooDeeply(10),
+    checks.tooManyCharacters(120_000),
+    checks.enumTooLong(250, 15_000),
+  ]),
   {
     host: "gemini",
     check: checks.refUnsupported,
@@ -272,7 +319,7 @@ export const limits: readonly Limit[] = [
   },
   {
     host: "gemini",
-    check: checks.keywordUnsupported("$schema", "additionalProperties", "propertyNames", "const"),
+    check: checks.keywordUnsupported(...reportedForGemini),
     level: "refused",
     effect: "Gemini refuses it when a client sends the schema as `parameters`",
     date: "2026-09",
@@ -297,6 +344,16 @@ export const limits: readonly Limit[] = [
     date: "2026-04",
     source: "https://github.com/google-gemini/gemini-cli/issues/25440",
   },
+  ...stated("gemini", "Gemini refuses it when a client sends the schema as `parameters`", GEMINI_SDK, [
+    // The keywords that have a limit of their own are not reported twice.
+    checks.keywordUnknown(...takenByGemini, ...reportedForGemini, "$ref", "$defs"),
+    checks.enumWithoutType,
+    checks.anyOfBesideType(),
+    checks.booleanSchema,
+    checks.tupleItems,
+    checks.propertyNameCharacters(/^[A-Za-z_]\w{0,63}$/, "1 to 64 ASCII letters, digits and _, and no digit first"),
+  ]),
+  ...stated("gemini", "Gemini refuses the tool", GEMINI_SDK, [checks.nameTooLong(128)]),
   {
     host: "bedrock",
     check: plainName,
@@ -329,9 +386,10 @@ export const limits: readonly Limit[] = [
     date: "2026-06",
     source: "https://github.com/caipe-io/ai-platform-engineering/pull/2033",
   },
+  ...stated("moonshot", "Moonshot's API refuses the whole request", MOONSHOT_REPORT, [checks.refDescribedTwice]),
   {
     host: "vscode",
-    check: checks.plainArrayWithoutItems("$defs", "definitions", "prefixItems"),
+    check: checks.plainArrayWithoutItems("$defs", "definitions", "prefixItems", "dependentSchemas"),
     level: "refused",
     effect: "VS Code refuses the tool",
     date: "2026-08",
@@ -343,8 +401,7 @@ export const limits: readonly Limit[] = [
     level: "degraded",
     effect: "VS Code deletes the keyword before the model sees it",
     date: "2026-12",
-    source:
-      "https://github.com/microsoft/vscode/blob/1e35be9c32be402c495b477faeb12cd7a336b0b8/extensions/copilot/src/extension/tools/common/toolSchemaNormalizer.ts",
+    source: VSCODE_SOURCE,
   },
   {
     host: "vscode",
@@ -363,6 +420,23 @@ export const limits: readonly Limit[] = [
     source: "https://code.visualstudio.com/docs/copilot/agents/agent-tools",
   },
   {
+    host: "vscode",
+    check: checks.requiredNotDeclared,
+    level: "degraded",
+    effect: "VS Code drops the name before the model sees it",
+    date: "2026-12",
+    source: VSCODE_SOURCE,
+  },
+  {
+    host: "cursor",
+    check: checks.nameTooLongWithServer(59),
+    // Cursor uses the name in its configuration, which may not be the server's own.
+    level: "degraded",
+    effect: "Cursor hides the tool if it knows the server by that name, as it does from 60 characters on",
+    date: "2026-02",
+    source: "https://github.com/ComposioHQ/composio/issues/2788",
+  },
+  {
     host: "cursor",
     check: checks.nameTooLong(58),
     level: "refused",
@@ -379,3 +453,16 @@ export const limits: readonly Limit[] = [
     source: "https://github.com/ScriptedAlchemy/agent-bundle/pull/580",
   },
 ];
+
+/** A host's own limits, and what the host that it is built on refuses. */
+export function limitsOf(host: Host): Limit[] {
+  const own = limits.filter((limit) => limit.host === host);
+  const inherited = limits.filter((limit) => limit.host === builtOn[host] && limit.level === "refused");
+  return [...inherited.map((limit) => ({ ...limit, host })), ...own];
+}
+
+export function hostNamed(name: unknown): Host {
+  const host = hosts.find((candidate) => candidate === name);
+  if (!host) throw invalidArgument(`unknown host ${show(name)}; known hosts: ${hosts.join(", ")}`);
+  return host;
+}

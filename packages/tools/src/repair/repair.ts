@@ -2,7 +2,7 @@ import { copyJson, type Issue, JsonError, type JsonObject, ValidationError } fro
 import { childPointer, isContainer, keysOf, pointerTo, valueAt } from "@mcp-schema/core/internal";
 import { branchesOf, itemNodes, kindOf, kindsOf, type Nodes, propertyNodes } from "../schema/branches.js";
 import { Budget, stepsToCheck } from "../schema/budget.js";
-import { BigInteger, entriesOf, itemsOf, listOf, objectOf } from "../schema/members.js";
+import { entriesOf, itemsOf, listOf, objectOf } from "../schema/members.js";
 import type { Validator } from "../schema/validator.js";
 import { show } from "../schema/wording.js";
 import { parseExactly } from "./parse.js";
@@ -69,7 +69,7 @@ class Mender {
     const unchanged = { value, changes: [] };
     if (typeof value === "string")
       return (!this.#accepts(nodes, value) && this.#parse(value, nodes, pointer)) || unchanged;
-    if (!isContainer(value) || value instanceof BigInteger || nodes.length === 0) return unchanged;
+    if (!isContainer(value) || nodes.length === 0) return unchanged;
     const branches = branchesOf(nodes, this.budget).filter((branch) => mayBe(branch, value));
     if (branches.length > 1 && this.#accepts(nodes, value)) return unchanged;
     const tries = branches.map((branch) => this.#mendBranch(value, branch, pointer));

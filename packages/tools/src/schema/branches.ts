@@ -1,6 +1,6 @@
 // Finds the subschemas that apply to a value, and to its members.
 import type { Budget } from "./budget.js";
-import { rounded } from "./members.js";
+
 import type { SchemaNode } from "./node.js";
 import type { Validator } from "./validator.js";
 
@@ -54,7 +54,8 @@ function combine(firsts: readonly Nodes[], seconds: readonly Nodes[], budget: Bu
 }
 
 export function kindOf(value: unknown): Kind {
-  return value === null ? "null" : Array.isArray(value) ? "array" : (typeof rounded(value) as Kind);
+  if (typeof value === "bigint") return "number";
+  return value === null ? "null" : Array.isArray(value) ? "array" : (typeof value as Kind);
 }
 
 /** The kinds that each `type` of a branch allows, in the order of the innermost. */

@@ -1,0 +1,123 @@
+// Splits what a schema accepts into cases, each of one kind of value and without a union.
+import { canonicalAt, isContainer } from "@mcp-schema/core/internal";
+import { branchesOf, conditionsOf, type Kind, kindOf, kindsOf, type Nodes, reachOf } from "../schema/branches.js";
+import { type Budget, ValueBudget } from "../schema/budget.js";
+import type { SchemaNode } from "../schema/node.js";
+import type { Validator } from "../schema/validator.js";
+import { exactAt } from "../schema/values.js";
+
+/** The subschemas that bear on one value. */
+export interface Rules {
+  /** These all apply. */
+  readonly nodes: Nodes;
+  /** These may apply, as a `then` does. They cannot narrow the value, but what they look at must not be lost. */
+  readonly maybe: Nodes;
+  /** Whether an `enum` or a `const` compares the value or one around it, so that no part of it may be lost. */
+  readonly isCompared: boolean;
+}
+
+export interface Case extends Rules {
+  readonly kind: Kind;
+  /** What each `enum` and `const` lists of this kind. */
+  readonly values: readonly unknown[] | undefined;
+}
+
+/** What may stand at one place in the arguments. */
+export interface Position {
+  readonly nodes: Nodes;
+  readonly cases: readonly Case[];
+}
+
+/** The keywords without a subschema that are about values of one kind. */
+export const constraintsOf: Readonly<Record<Kind, readonly string[]>> = {
+  string: ["minLength", "maxLength", "pattern", "format", "contentEncoding", "contentMediaType"],
+  number: ["minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum", "multipleOf", "format"],
+  boolean: [],
+  null: [],
+  array: ["minItems", "maxItems", "uniqueItems"],
+  object: ["minProperties", "maxProperties"],
+};
+
+export function positionOf({ nodes, maybe, isCompared }: Rules, budget: Budget): Position {
+  const cases = branchesOf(nodes, budget).flatMap((branch) => {
+    budget.spend(branch.length);
+    const unsure = reachOf([...maybe, ...branch.flatMap((node) => undecidedBy(node, branch))], budget);
+    const listed = listedBy(branch, budget);
+    const rules = {
+      nodes: branch,
+      maybe: unsure,
+      isCompared: isCompared || [...branch, ...unsure].some(listsContainers),
+    };
+    return kindsOf(branch)
+      .map((kind) => ({ ...rules, kind, values: listed?.filter((value) => kindOf(value) === kind) }))
+      .filter(({ values }) => values?.length !== 0);
+  });
+  return { nodes, cases };
+}
+
+/** A node's conditions, and the members of a union that the branch has not entered. */
+function undecidedBy(node: SchemaNode, branch: Nodes): Nodes {
+  const unions = [node.anyOf, node.oneOf].filter((union) => !union.some((member) => branch.includes(member)));
+  return [...conditionsOf(node), ...unions.flat()];
+}
+
+function listsContainers({ assertions }: SchemaNode): boolean {
+  return isContainer(assertions.const) || !!assertions.enum?.some(isContainer);
+}
+
+function listedBy(branch: Nodes, budget: Budget): unknown[] | undefined {
+  let listed: Map<string, unknown> | undefined;
+  const narrow = (container: object, keys: readonly (string | number)[]): void => {
+    budget.spend(keys.length);
+    const entries = keys.map((key) => [canonicalAt(container, key), exactAt(container, key)] as const);
+    listed = new Map(entries.filter(([text]) => listed?.has(text) ?? true));
+  };
+  for (const { assertions, source } of branch) {
+    if (assertions.enum) narrow(assertions.enum, [...assertions.enum.keys()]);
+    if ("const" in assertions) narrow(source as object, ["const"]);
+  }
+  return listed && [...listed.values()];
+}
+
+/** Whether a node says anything about values of this kind, leaving its unions and conditions aside. */
+export function shapes(node: SchemaNode, kind: Kind): boolean {
+  const { assertions } = node;
+  if (["type", "enum", "const", ...constraintsOf[kind]].some((keyword) => keyword in assertions)) return true;
+  if (kind === "array") return node.prefixItems.length > 0 || !!(node.items ?? node.unevaluatedItems ?? node.contains);
+  return (
+    kind === "object" &&
+    (node.properties.size + node.patternProperties.size > 0 ||
+      !!(node.additionalProperties ?? node.unevaluatedProperties ?? node.propertyNames) ||
+      !!(assertions.required ?? assertions.dependentRequired))
+  );
+}
+
+/** Whether it takes any value of its kind, and only because the schema names no type. */
+export function isFree({ nodes, kind }: Case): boolean {
+  return !nodes.some((node) => shapes(node, kind));
+}
+
+export function isAnything(cases: readonly Case[]): boolean {
+  return cases.length > 0 && cases.every(isFree);
+}
+
+export function isScalar({ kind }: Case): boolean {
+  return kind !== "object" && kind !== "array";
+}
+
+/** The nodes that all the cases have. */
+export function commonNodes(cases: readonly Rules[]): Nodes {
+  return cases[0]?.nodes.filter((node) => cases.every(({ nodes }) => nodes.includes(node))) ?? [];
+}
+
+/** The place in the tool that best stands for the cases. */
+export function pointerOf(cases: readonly Rules[]): string {
+  return (commonNodes(cases).at(-1) ?? cases[0]?.nodes[0])?.pointer ?? "/inputSchema";
+}
+
+export function accepts(validator: Validator, nodes: Nodes, value: unknown): boolean {
+  const budget = new ValueBudget(validator.nodes.length);
+  budget.reset(value);
+  // Inner nodes come first here: they are the ones that tell a union's members apart.
+  return nodes.findLast((node) => validator.test(value, node, budget) === false) === undefined;
+}

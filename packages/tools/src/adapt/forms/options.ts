@@ -1,0 +1,109 @@
+// Sorts the cases of a union into options, each with one form, such that what a model writes belongs to one of them.
+import type { Kind, Nodes } from "../../schema/branches.js";
+import { type Case, commonNodes, isFree, isScalar } from "../cases.js";
+import { annotated } from "../keywords.js";
+import { unusedName } from "../names.js";
+import { type Group, groupOf, groupsOf, outlineOf } from "../outline.js";
+import type { Context, Form } from "./form.js";
+import { itemPositions, listForm } from "./list.js";
+import { listsRest, objectForm } from "./object.js";
+import { scalarForm } from "./scalar.js";
+import { textForm } from "./text.js";
+import { wrapperForm } from "./wrapper.js";
+
+export interface Option {
+  readonly cases: readonly Case[];
+  readonly form: Form;
+  /** The kind of value that the model writes. */
+  readonly written: Kind;
+  /** For an object that the model writes with its own properties. */
+  readonly group?: Group;
+  /** For a value that the model writes inside an object, under this name. */
+  readonly key?: string;
+}
+
+/** `outer` are the nodes whose annotations stand on the union itself. */
+export function optionsOf(cases: readonly Case[], outer: Nodes, nullIsAbsent: boolean, context: Context): Option[] {
+  const options: Option[] = [];
+  const texts = context.host.takesUntyped ? [] : cases.filter((each) => !isScalar(each) && isFree(each));
+  const add = (some: readonly Case[], written: Kind, build: () => Form, group?: Group): void => {
+    if (!some.every(isScalar) && context.mustBeText(some)) return void texts.push(...some);
+    const own = commonNodes(some).filter((node) => !outer.includes(node));
+    const form = context.define(some, own, () => {
+      const built = build();
+      return { ...built, schema: annotated(built.schema, own, built.isPlain, context) };
+    });
+    options.push({ cases: some, form, written, ...(group && { group }) });
+  };
+  const shaped = cases.filter((each) => !texts.includes(each));
+  const ofKind = (kind: Kind): Case[] => shaped.filter((each) => each.kind === kind);
+
+  for (const some of scalarSets(cases.filter(isScalar), outer))
+    add(some, (some[0] as Case).kind, () => scalarForm(some, context));
+
+  const outlines = ofKind("object").map((each) => outlineOf(each, false, context));
+  const maps = outlines.filter(({ names, keepsRest }) => names.size === 0 && keepsRest);
+  const groups = groupsOf(
+    outlines.filter((outline) => !maps.includes(outline)),
+    context,
+  );
+  for (const group of groups) add(casesIn(group), "object", () => objectForm(group, false, context), group);
+
+  // Lists that share a form can always be told apart from the rest. Those of scalars need not be.
+  const lists = ofKind("array");
+  const holdsScalars = (each: Case): boolean =>
+    itemPositions(each, context).every(({ cases }) => cases.every(isScalar));
+  const listSets = lists.length > 1 && !lists.every(holdsScalars) ? [lists] : lists.map((each) => [each]);
+  for (const some of listSets) add(some, "array", () => listForm(some, context));
+
+  if (maps.length > 0) {
+    const group = groupOf(maps);
+    add(casesIn(group), listsRest(group, context) ? "array" : "object", () => objectForm(group, false, context));
+  }
+  if (texts.length > 0) options.push({ cases: texts, form: textForm(texts, context), written: "string" });
+  const place = ({ cases: [first] }: Option): number =>
+    cases.indexOf(first as Case) + (isFree(first as Case) ? cases.length : 0);
+  return keptApart(options, nullIsAbsent, context).sort((a, b) => place(a) - place(b));
+}
+
+function casesIn({ outlines }: Group): Case[] {
+  return outlines.map((outline) => outline.case);
+}
+
+/** Cases of one kind that only list their values make one enum. */
+function scalarSets(cases: readonly Case[], outer: Nodes): Case[][] {
+  const sets = new Map<Kind | Case, Case[]>();
+  for (const each of cases) {
+    const keywords = each.nodes.flatMap((node) => (outer.includes(node) ? [] : Object.keys(node.source)));
+    const onlyLists = each.values && keywords.every((keyword) => ["type", "enum", "const"].includes(keyword));
+    const key = onlyLists ? each.kind : each;
+    if (!sets.has(key)) sets.set(key, []);
+    sets.get(key)?.push(each);
+  }
+  return [...sets.values()];
+}
+
+/** Wraps each option that a model would write like an earlier one, unless both mean just what is written. */
+function keptApart(options: readonly Option[], nullIsAbsent: boolean, context: Context): Option[] {
+  const taken = new Set(options.flatMap(({ group }) => [...(group?.names ?? [])]));
+  const clash = (a: Option, b: Option): boolean =>
+    a.written === b.written && !(a.form.isPlain && b.form.isPlain) && !(a.group && b.group);
+  const clashing = options.filter((option, index) =>
+    option.written === "null"
+      ? nullIsAbsent
+      : !option.form.isPlain || option.written === "object"
+        ? options.slice(0, index).some((earlier) => clash(earlier, option))
+        : false,
+  );
+  return options.map((option) => {
+    // A map could have a wrapper's name as one of its own.
+    const isOpenMap = option.written === "object" && !option.group;
+    if (!clashing.includes(option) && !(isOpenMap && clashing.length > 0)) return option;
+    const key = unusedName(
+      option.written === "string" ? "json" : option.written === "array" ? "entries" : "value",
+      taken,
+    );
+    taken.add(key);
+    return { cases: option.cases, form: wrapperForm(key, option.form, context), written: "object", key };
+  });
+}

@@ -1,0 +1,122 @@
+import { canonical, isContainer, isObject } from "@mcp-schema/core/internal";
+import { parseExactly } from "../../repair/parse.js";
+import { kindOf, type Nodes } from "../../schema/branches.js";
+import { itemsOf, listOf, type Members, merged } from "../../schema/members.js";
+import { exactAt } from "../../schema/values.js";
+import { accepts, type Case, commonNodes, isAnything, isScalar } from "../cases.js";
+import { annotated } from "../keywords.js";
+import { joined } from "../notes.js";
+import { distance } from "../outline.js";
+import { ANY, type Context, type Form, plain } from "./form.js";
+import { type Option, optionsOf } from "./options.js";
+
+/** The form of any value: one option for each way to write it. */
+export function unionForm(cases: readonly Case[], nullIsAbsent: boolean, context: Context): Form {
+  const outer = commonNodes(cases);
+  if (context.host.takesUntyped && !nullIsAbsent && isAnything(cases))
+    return plain(annotated({}, outer, true, context));
+
+  const options = optionsOf(cases, outer, nullIsAbsent, context);
+  const isPlain = options.every(({ form }) => form.isPlain);
+  const schema = annotated(unionSchema(options, outer, nullIsAbsent, context), outer, isPlain, context);
+  const writtenAs = (kind: string): Option[] => options.filter(({ written }) => written === kind);
+  const [objects, [list], [text]] = [writtenAs("object"), writtenAs("array"), writtenAs("string")];
+  const { validator, repair } = context;
+
+  function optionWritten(written: unknown): Option | undefined {
+    if (typeof written === "string") return text;
+    if (Array.isArray(written)) return list;
+    if (kindOf(written) !== "object") return undefined;
+    const object = written as Members;
+    return objects.length === 1
+      ? objects[0]
+      : (objects.find(({ key }) => key && Object.hasOwn(object, key)) ?? nearest(objects, object));
+  }
+
+  function optionFor(value: unknown): Option | undefined {
+    const candidates = options.filter((option) => option.cases.some(({ kind }) => kind === kindOf(value)));
+    if (candidates.length < 2 || candidates.every((option) => option.cases.every(isScalar))) return candidates[0];
+    const valid = candidates.filter((option) =>
+      option.cases.some((each) => each.kind === kindOf(value) && accepts(validator, each.nodes, value)),
+    );
+    const losesNothing = ({ group }: Option): boolean =>
+      !group || Object.keys(value as object).every((name) => group.names.has(name));
+    return (
+      valid.find(losesNothing) ??
+      valid[0] ??
+      (isObject(value) ? nearest(candidates, value) : undefined) ??
+      candidates[0]
+    );
+  }
+
+  return {
+    schema,
+    isPlain: isPlain && !nullIsAbsent,
+    toModel(value) {
+      const option = optionFor(value);
+      const written = option ? option.form.toModel(value) : value;
+      // An undeclared property must not make the object look like a wrapper.
+      if (option?.group) for (const { key } of objects) if (key) delete (written as Members)[key];
+      return written;
+    },
+    fromModel(given) {
+      if (given === null) return nullIsAbsent ? undefined : null;
+      const parsed = repair && !text && !isPlain && typeof given === "string" ? parseExactly(given) : undefined;
+      const written = isContainer(parsed) ? parsed : given;
+      const form = optionWritten(written)?.form;
+      return !form || form.isPlain ? written : form.fromModel(written);
+    },
+    locate: (written, key) => (optionWritten(written)?.form ?? ANY).locate(written, key),
+  };
+}
+
+function nearest(options: readonly Option[], object: Members): Option | undefined {
+  let best: Option | undefined;
+  let least = Infinity;
+  for (const option of options) {
+    const faults = option.group ? distance(option.group, object) : Infinity;
+    if (faults < least) [best, least] = [option, faults];
+    if (least === 0) break;
+  }
+  return best;
+}
+
+function unionSchema(options: readonly Option[], outer: Nodes, nullIsAbsent: boolean, context: Context): Members {
+  const schemas = [...options.map(({ form }) => form.schema), ...(nullIsAbsent ? [{ type: "null" }] : [])];
+  // Nothing is valid where there is no option, and `fromModel` says so.
+  if (schemas.length < 2) return schemas[0] ?? { type: "null" };
+  const anyOf = options.length > 1 ? distinct(schemas) : schemas;
+  if (anyOf.length === 1) return anyOf[0] as Members;
+  // A union that was written with `anyOf` or `oneOf` stays one.
+  const wasOneSchema =
+    options.length === 1 || options.every(({ cases }) => cases.every(({ nodes }) => nodes.length === outer.length));
+  const nullKey = options.find(({ key, cases }) => key && cases[0]?.kind === "null")?.key;
+  const overlaps = ({ cases, written }: Option): boolean =>
+    options.some(
+      (other) => other.cases !== cases && other.written === written && written !== "object" && !other.cases[0]?.values,
+    );
+  const description = joined([
+    nullKey && `Null leaves it out; to send null itself, write {"${nullKey}":null}.`,
+    outer.some(({ oneOf }) => oneOf.length > 1) && options.some(overlaps) && "Must match exactly one of the options.",
+  ]);
+  return merged((wasOneSchema && withTypeList(anyOf, context)) || { anyOf }, description ? { description } : {});
+}
+
+function distinct(schemas: readonly Members[]): Members[] {
+  const isSmall = (schema: Members): boolean => !("properties" in schema || "items" in schema);
+  return [...new Map(schemas.map((schema) => [isSmall(schema) ? canonical(schema) : schema, schema])).values()];
+}
+
+/** The same union as one schema, where a list of types or `nullable` can say it. */
+function withTypeList(schemas: readonly Members[], { host }: Context): Members | undefined {
+  const [first, ...others] = schemas.filter(({ type }) => type !== "null");
+  const type = schemas.map((schema) => schema.type);
+  if (!first || type.includes(undefined) || new Set(type).size < type.length) return undefined;
+  const listed =
+    "const" in first ? [exactAt(first, "const")] : Array.isArray(first.enum) ? itemsOf(first.enum) : undefined;
+  if (others.length > 0) {
+    return host.takesTypeLists && schemas.every((schema) => Object.keys(schema).length === 1) ? { type } : undefined;
+  }
+  if (!host.takesTypeLists) return listed || !host.takes("nullable") ? undefined : merged(first, { nullable: true });
+  return merged(first, { type, const: undefined, enum: listed && listOf([...listed, null]) });
+}
