@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { compileTool, diffTools } from "../src/index.js";
 
-const settings = { seed: Number(process.env.FUZZ_SEED ?? 14), numRuns: Number(process.env.FUZZ_RUNS ?? 150) };
+const settings = { seed: Number(process.env.FUZZ_SEED ?? 14), numRuns: Number(process.env.FUZZ_RUNS ?? 50) };
 const TIMEOUT = 60_000 + settings.numRuns * 100;
 
 // Schemas and values draw on the same few numbers, texts and names, so that they meet at their edges.

@@ -1,4 +1,5 @@
 import { Tool } from "@mcp-schema/2026-07-28";
+import { parseJson, stringify } from "@mcp-schema/core";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { describe, expect, test } from "vitest";
 import { diffTools } from "../src/index.js";
@@ -95,13 +96,102 @@ test.each([
     ['unknown execution.taskSupport changed from "optional" to "required"'],
   ],
   [
-    "a format, which is not asserted",
+    "a format that the server may assert",
     tool(object({ a: string })),
     tool(object({ a: { ...string, format: "uri" } })),
-    ['compatible arguments.a: format "uri" was added'],
+    ['unknown arguments.a: format "uri" was added (a peer that asserts formats may refuse more)'],
+  ],
+  [
+    "a format that is taken away",
+    tool(object({ a: { ...string, format: "uri" } })),
+    tool(object({ a: string })),
+    ['compatible arguments.a: format "uri" was removed'],
+  ],
+  [
+    "a format that only says how to show a value",
+    tool(object({ a: string })),
+    tool(object({ a: { ...string, format: "password" } })),
+    ['compatible arguments.a: format "password" was added'],
+  ],
+  [
+    "a tool that is hidden from the model",
+    tool(),
+    tool(undefined, { _meta: { ui: { visibility: ["app"] } } }),
+    ['unknown _meta {"ui":{"visibility":["app"]}} was added'],
+  ],
+  [
+    "a tool that is shown to apps too",
+    tool(undefined, { _meta: { ui: { visibility: ["model"] } } }),
+    tool(undefined, { _meta: { ui: {} } }),
+    ['compatible _meta.ui changed from {"visibility":["model"]} to {}'],
   ],
 ])("%s", (_name, before, after, expected) => {
   expect(told(before, after)).toEqual(expected);
+});
+
+describe("an optional property that is added", () => {
+  const withStatus = (schema) => ({ ...schema, properties: { ...schema.properties, status: { type: "integer" } } });
+  const nested = (filter) => tool(object({ filter }));
+
+  test.each([
+    ["any value", {}],
+    ["any object", { type: "object" }],
+    ["an object with an empty list of properties", object({})],
+    ["a map of anything", { type: "object", additionalProperties: true }],
+    ["an object that invites other properties", object({ a: string }, { additionalProperties: {} })],
+    ["an object whose example has it", object({ a: string }, { examples: [{ status: "open" }] })],
+  ])("breaks %s below the root", (_name, schema) => {
+    const changes = diffTools([nested(schema)], [nested(withStatus(schema))]);
+    expect(changes).toMatchObject([{ verdict: "breaking", witness: { arguments: { filter: { status: "a" } } } }]);
+  });
+
+  test.each([
+    ["compatible", { type: "object" }],
+    ["compatible", object({ a: string }, { additionalProperties: true })],
+    ["breaking", { type: "object", additionalProperties: true }],
+    ["breaking", object({ a: string }, { additionalProperties: { description: "Any filter" } })],
+  ])("is %s at the root %j", (verdict, schema) => {
+    expect(verdicts(tool(schema), tool(withStatus(schema)))).toEqual([verdict]);
+  });
+
+  test("is compatible in a nested object that declares its properties", () => {
+    expect(verdicts(nested(object({ a: string })), nested(withStatus(object({ a: string }))))).toEqual(["compatible"]);
+  });
+});
+
+test("a later schema that is wrong in itself is breaking, and mending it is not", () => {
+  for (const a of [{ $ref: "#/$defs/gone" }, { type: "text" }]) {
+    expect(verdicts(tool(), tool(object({ a })))).toEqual(["breaking"]);
+    expect(verdicts(tool(object({ a })), tool())).toEqual(["unknown"]);
+  }
+});
+
+describe("integers beyond 2^53 count by their digits", () => {
+  // Both round to the same number.
+  const [low, high] = ["1234567890123456789", "1234567890123456790"];
+  const taking = (id) => parseJson(`{"name":"t","inputSchema":{"type":"object","properties":{"id":${id}}}}`);
+
+  test.each([
+    [`{"const":${low}}`, `{"const":${high}}`, low],
+    [`{"enum":[${low},${high}]}`, `{"enum":[${low}]}`, high],
+    [`{"const":[${low}]}`, `{"const":[${high}]}`, `[${low}]`],
+    [`{"type":"integer","maximum":${high}}`, `{"type":"integer","maximum":${low}}`, high],
+    [`{"type":"integer","minimum":${low}}`, `{"type":"integer","exclusiveMinimum":${low}}`, low],
+    [`{"type":"array","items":{"minimum":${low}}}`, `{"type":"array","items":{"minimum":${high}}}`, `[${low}]`],
+  ])("%s to %s", (before, after, witness) => {
+    const breaking = diffTools([taking(before)], [taking(after)]).filter(({ verdict }) => verdict !== "compatible");
+    expect(breaking.map((change) => stringify(change.witness))).toEqual([`{"arguments":{"id":${witness}}}`]);
+    expect(breaking[0].message).toContain(witness.match(/\d+/)[0]);
+  });
+
+  test("a wider bound and another default are told, and are compatible", () => {
+    expect(told(taking(`{"maximum":${low},"default":${low}}`), taking(`{"maximum":${high},"default":${low}}`))).toEqual(
+      [`compatible arguments.id: maximum changed from ${low} to ${high}`],
+    );
+    expect(told(taking(`{"default":${low}}`), taking(`{"default":${high}}`))).toEqual([
+      `compatible arguments.id: default changed from ${low} to ${high}`,
+    ]);
+  });
 });
 
 describe("what cannot be decided is unknown", () => {

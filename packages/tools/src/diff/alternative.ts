@@ -1,7 +1,7 @@
 import type { JsonValue } from "@mcp-schema/core";
-import { canonical } from "@mcp-schema/core/internal";
 import { readSchema } from "../schema/graph.js";
-import type { SchemaNode } from "../schema/node.js";
+import { constantsOf, type SchemaNode } from "../schema/node.js";
+import { textOf } from "./digits.js";
 
 /** The values that every one of these nodes accepts. None means any value. */
 export type Schema = readonly SchemaNode[];
@@ -39,6 +39,7 @@ export function plain(kind: Kind, nodes: Schema): Alternative {
 }
 
 export function kindOf(value: JsonValue): Kind {
+  if (typeof value === "bigint") return "number";
   return value === null ? "null" : Array.isArray(value) ? "array" : (typeof value as Kind);
 }
 
@@ -55,10 +56,11 @@ export function homeOf({ nodes }: Alternative): string | undefined {
 /** What every `enum` and `const` of the nodes lists, by canonical text. Undefined where there is none. */
 export function listedBy(nodes: Schema): Map<string, JsonValue> | undefined {
   let listed: Map<string, JsonValue> | undefined;
-  for (const { assertions } of nodes) {
-    for (const list of [assertions.enum, assertions.const === undefined ? undefined : [assertions.const]]) {
-      const entries = list?.map((value) => [canonical(value), value] as const);
-      if (entries) listed = new Map(entries.filter(([text]) => listed?.has(text) ?? true));
+  for (const node of nodes) {
+    for (const keyword of ["enum", "const"] as const) {
+      if (node.assertions[keyword] === undefined) continue;
+      const entries = constantsOf(node, keyword).map((value) => [textOf(value), value as JsonValue] as const);
+      listed = new Map(entries.filter(([text]) => listed?.has(text) ?? true));
     }
   }
   return listed;

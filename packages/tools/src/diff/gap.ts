@@ -20,6 +20,8 @@ export interface Gap {
   /** A pointer into each side that has the thing in question. */
   readonly source: string | undefined;
   readonly target: string | undefined;
+  /** Why no example can settle a suspect. */
+  readonly doubt?: string;
   /** Values that may show the gap, the likeliest first. */
   examples(): Iterable<JsonValue>;
 }

@@ -3,10 +3,12 @@
 // compares their keywords. Whatever is not proven to be within the target is a `gap`, which brings example values.
 // `schema-changes` calls a gap breaking once the validator confirms an example, and unknown otherwise.
 import { copyJson, JsonError, type JsonValue } from "@mcp-schema/core";
-import { canonical, childPointer, invalidArgument, isObject } from "@mcp-schema/core/internal";
+import { canonical, childPointer, invalidArgument, isObject, valueAt } from "@mcp-schema/core/internal";
 import type { CompileOptions } from "../schema/validator.js";
+import { exactAt } from "../schema/values.js";
 import { type ToolLike, type ToolList, toolsOf } from "../tool.js";
-import type { Change, ToolChange, Verdict } from "./change.js";
+import type { Change, ToolChange } from "./change.js";
+import { textOf } from "./digits.js";
 import { describeChange } from "./gap.js";
 import { schemaChanges } from "./schema-changes.js";
 import { show, stepTo } from "./words.js";
@@ -17,16 +19,19 @@ type Fields = Readonly<Record<string, unknown>>;
 
 /**
  * What changed between two lists of tools, and whether it breaks their callers. Empty when nothing differs, or when
- * the schemas are only written another way. A schema that cannot be used gives an `unknown` change, and no error.
+ * the schemas are only written another way. A schema that cannot be used gives a change, and no error.
  */
 export function diffTools<Before extends ToolLike, After extends ToolLike>(
   before: ToolList<Before>,
   after: ToolList<After>,
-  options?: CompileOptions,
+  options?: Pick<CompileOptions, "trusted">,
 ): ToolChange[] {
   const [earlier, later] = [byName(before), byName(after)];
   return [...new Set([...earlier.keys(), ...later.keys()])].flatMap((tool) =>
-    nameChanges(earlier.get(tool), later.get(tool), options).map((change) => ({ tool, ...change })),
+    nameChanges(earlier.get(tool), later.get(tool), { trusted: options?.trusted }).map((change) => ({
+      tool,
+      ...change,
+    })),
   );
 }
 
@@ -71,23 +76,31 @@ function versionsOf(namesakes: readonly Fields[]): Fields[] {
 function toolChanges(before: Fields, after: Fields, options: CompileOptions | undefined): Change[] {
   return keysOfBoth(before, after).flatMap((key) => {
     const [earlier, later] = [own(before, key), own(after, key)];
-    if (canonical(earlier) === canonical(later)) return [];
+    if (textOf(earlier) === textOf(later)) return [];
     // Serializers in other languages write null for a schema that is absent.
     if (key === "outputSchema" && (earlier == null || later == null)) return presenceChanges(earlier, later);
     if (key === "inputSchema" || key === "outputSchema") return schemaChanges(key, earlier, later, options);
-    return fieldChanges(
-      [key],
-      earlier,
-      later,
-      key === "execution" && limitsCalls(earlier, later) ? "unknown" : "compatible",
-    );
+    return fieldChanges([key], earlier, later);
   });
 }
 
-/** Whether a tool may not be called as before, as a task or as none. The list does not say whether its hosts can follow. */
-function limitsCalls(...executions: unknown[]): boolean {
-  const [before, after] = executions.map((each) => (isObject(each) && each.taskSupport) || "forbidden");
-  return after !== before && after !== "optional";
+/**
+ * Whether a change at `path` takes away a way to call the tool: as a task or as none, or by the model or an app.
+ * The list does not say whether any caller uses that way.
+ */
+function limitsCalls(path: readonly string[], ...versions: unknown[]): boolean {
+  const at = (...target: string[]): unknown[] =>
+    path.every((key, index) => key === target[index])
+      ? versions.map((each) => valueAt(each, target.slice(path.length)))
+      : [];
+  const [tasksBefore, tasksAfter] = at("execution", "taskSupport").map((support) => support || "forbidden");
+  const [callersBefore = [], callersAfter = []] = at("_meta", "ui", "visibility").map((callers) =>
+    Array.isArray(callers) ? callers : ["model", "app"],
+  );
+  const losesCaller = ["model", "app"].some(
+    (caller) => callersBefore.includes(caller) && !callersAfter.includes(caller),
+  );
+  return losesCaller || (tasksAfter !== tasksBefore && tasksAfter !== "optional");
 }
 
 function presenceChanges(before: unknown, after: unknown): Change[] {
@@ -96,18 +109,17 @@ function presenceChanges(before: unknown, after: unknown): Change[] {
 }
 
 /** A field that no value is held to. Objects such as `annotations` are told member by member. */
-function fieldChanges(path: readonly string[], before: unknown, after: unknown, verdict: Verdict): Change[] {
-  if (canonical(before) === canonical(after)) return [];
+function fieldChanges(path: readonly string[], before: unknown, after: unknown): Change[] {
+  if (textOf(before) === textOf(after)) return [];
   if (path.length === 1 && isObject(before) && isObject(after)) {
-    return keysOfBoth(before, after).flatMap((key) =>
-      fieldChanges([...path, key], own(before, key), own(after, key), verdict),
-    );
+    return keysOfBoth(before, after).flatMap((key) => fieldChanges([...path, key], own(before, key), own(after, key)));
   }
   const pointer = path.reduce(childPointer, "");
   const keyword = path.map(stepTo).join("").replace(/^\./, "");
   const [earlier, later] = [before, after].map((value) =>
     value === undefined ? undefined : { keyword, text: show(value as JsonValue), pointer },
   );
+  const verdict = limitsCalls(path, before, after) ? "unknown" : "compatible";
   return [{ pointer, verdict, message: describeChange(earlier, later) }];
 }
 
@@ -116,5 +128,5 @@ function keysOfBoth(first: Fields, second: Fields): string[] {
 }
 
 function own(fields: Fields, key: string): unknown {
-  return Object.hasOwn(fields, key) ? fields[key] : undefined;
+  return Object.hasOwn(fields, key) ? exactAt(fields, key) : undefined;
 }

@@ -1,8 +1,9 @@
 import { canonical } from "@mcp-schema/core/internal";
-import type { SchemaNode } from "../schema/node.js";
+import { type Assertions, constantsOf, limitOf, type SchemaNode } from "../schema/node.js";
 import { nodeOf, type Schema } from "./alternative.js";
+import { keywordOf, textOf } from "./digits.js";
 import type { Effort } from "./effort.js";
-import { NOTES, noteOf } from "./notes.js";
+import { NOTES } from "./notes.js";
 
 interface Outline {
   /** The node's own keywords, and the places of its subschemas. */
@@ -96,12 +97,12 @@ function outlineOf(node: SchemaNode): Outline {
   const maps = [node.properties, node.patternProperties, node.dependentSchemas].map((map) =>
     [...map].sort(([a], [b]) => (a < b ? -1 : 1)),
   );
-  const notes = NOTES.map((keyword) => [noteOf(node, keyword)].filter((note) => note !== undefined));
+  const notes = NOTES.map((keyword) => textOf(keywordOf(node, keyword)));
   // Each list among the assertions is a set, unless it is a constant.
-  const assertions = Object.entries(node.assertions).map(([key, value]) => [
-    key,
-    Array.isArray(value) && key !== "const" ? value.map(canonical).sort() : value,
-  ]);
+  const assertions = (Object.keys(node.assertions) as (keyof Assertions)[]).map((key) => {
+    const value = key === "enum" ? constantsOf(node, key) : limitOf(node, key);
+    return [key, Array.isArray(value) && key !== "const" ? value.map(textOf).sort() : textOf(value)];
+  });
   const places = [lists.map((list) => list.length), maps.map((entries) => entries.map(([key]) => key))];
   return {
     text: canonical([node.never, Object.fromEntries(assertions), notes, places]),

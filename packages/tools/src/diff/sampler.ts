@@ -1,8 +1,8 @@
 import type { JsonValue } from "@mcp-schema/core";
 import { type Alternative, loosened, type Schema } from "./alternative.js";
+import { keywordOf } from "./digits.js";
 import { examplesOf, type Reasoner } from "./gap.js";
 import { RULES } from "./kinds/index.js";
-import { noteOf } from "./notes.js";
 import { filter } from "./sequences.js";
 
 /** How deep the required parts of a sample may nest. */
@@ -57,7 +57,7 @@ export class Sampler {
     }
     // The author's own examples may satisfy what nothing here can construct.
     for (const node of alternative.nodes) {
-      yield* [noteOf(node, "examples"), [noteOf(node, "default")]].flat().filter((value) => value !== undefined);
+      yield* [keywordOf(node, "examples"), [keywordOf(node, "default")]].flat().filter((value) => value !== undefined);
     }
   }
 }

@@ -1,15 +1,19 @@
 import { copyJson, type JsonObject, type JsonValue } from "@mcp-schema/core";
-import { UnusableSchemaError } from "../errors.js";
+import { keysOf, valueAt } from "@mcp-schema/core/internal";
+import { type SchemaFault, UnusableSchemaError } from "../errors.js";
 import { type CompileOptions, Validator } from "../schema/validator.js";
-import { nodeOf } from "./alternative.js";
+import { ARGUMENTS } from "./callers.js";
 import type { Change } from "./change.js";
 import { Comparison } from "./comparison.js";
 import { IN_SOME_CASES } from "./conditions.js";
+import { withDigits } from "./digits.js";
 import { Effort, GiveUp } from "./effort.js";
 import type { Gap } from "./gap.js";
 import { Judge } from "./judge.js";
 
 export type Field = "inputSchema" | "outputSchema";
+
+type Judged = Change & { readonly doubt?: string | undefined };
 
 /** For each direction of one schema's comparison, and for all its witnesses. */
 const STEPS = 1_000_000;
@@ -34,8 +38,15 @@ export function schemaChanges(
     }
     if (!(error instanceof UnusableSchemaError)) throw error;
     const message = `the ${validators.length === 0 ? "earlier" : "later"} ${field} cannot be used: ${error.message}`;
-    return [{ pointer: error.pointer, verdict: "unknown", message }];
+    const isBroken = validators.length === 1 && error.faults.some((fault) => failsEverywhere(fault, after));
+    return [{ pointer: error.pointer, verdict: isBroken ? "breaking" : "unknown", message }];
   }
+}
+
+/** A schema that is past our limits, or that refers to another document, may work for other peers. */
+function failsEverywhere({ kind, pointer }: SchemaFault, schema: unknown): boolean {
+  const written = valueAt(schema, keysOf(pointer).slice(1));
+  return kind === "invalid" || (kind === "unresolved" && typeof written === "string" && written.startsWith("#"));
 }
 
 class SchemaChanges {
@@ -55,8 +66,7 @@ class SchemaChanges {
 
   list(): Change[] {
     const isInput = this.#field === "inputSchema";
-    // Arguments are an object, whatever their schema says.
-    const given = isInput ? [nodeOf({ type: "object" })] : [];
+    const given = isInput ? [ARGUMENTS] : [];
     const source = [this.#source.root, ...given];
     const target = [this.#target.root, ...given];
     this.#effort.steps = STEPS;
@@ -69,8 +79,8 @@ class SchemaChanges {
       const message = `${this.#field} may have changed in ways that break nothing`;
       changes.push({ pointer: `/${this.#field}`, verdict: "compatible", message });
     }
-    return merged(changes).map((change) =>
-      change.verdict === "unknown" ? { ...change, message: `${change.message} (${this.#doubt()})` } : change,
+    return merged(changes).map(({ doubt, ...change }) =>
+      change.verdict === "unknown" ? { ...change, message: `${change.message} (${doubt ?? this.#doubt()})` } : change,
     );
   }
 
@@ -82,12 +92,13 @@ class SchemaChanges {
     return { pointer: pointer || `/${this.#field}`, message: `${VALUE_NAMES[this.#field]}${path}: ${words}` };
   }
 
-  #judged(gap: Gap, { pointer, message }: Pick<Change, "pointer" | "message">): Change {
+  #judged(gap: Gap, { pointer, message }: Pick<Change, "pointer" | "message">): Judged {
     if (gap.weight !== "suspect")
       return { pointer, verdict: gap.weight === "remark" ? "compatible" : "breaking", message };
     const value = this.#confirmedExample(gap);
-    if (value === undefined) return { pointer, verdict: "unknown", message };
-    const witness = this.#field === "inputSchema" ? { arguments: value as JsonObject } : { structuredContent: value };
+    if (value === undefined) return { pointer, verdict: "unknown", message, doubt: gap.doubt };
+    const witness =
+      this.#field === "inputSchema" ? { arguments: value as JsonObject } : withDigits({ structuredContent: value });
     return { pointer, verdict: "breaking", message, witness };
   }
 
@@ -104,7 +115,7 @@ class SchemaChanges {
         const [isInSource, isInTarget] = [this.#source, this.#target].map((side) =>
           side.test(value, side.root, this.#effort),
         );
-        if (isInSource === true && isInTarget === false) return copyJson(value);
+        if (isInSource === true && isInTarget === false) return typeof value === "object" ? copyJson(value) : value;
       }
       return undefined;
     });
@@ -124,10 +135,10 @@ class SchemaChanges {
 }
 
 /** Both directions often see one edit. It is told once, with its gravest verdict and its witness. */
-function merged(changes: readonly Change[]): Change[] {
+function merged(changes: readonly Judged[]): Judged[] {
   const rank = ({ verdict, witness }: Change): number =>
     ["compatible", "unknown", "breaking"].indexOf(verdict) + (witness ? 1 : 0);
-  const byEdit = new Map<string, Change>();
+  const byEdit = new Map<string, Judged>();
   for (const change of changes) {
     const key = `${change.pointer} ${change.message.replace(IN_SOME_CASES, "")}`;
     const twin = byEdit.get(key);

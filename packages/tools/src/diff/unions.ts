@@ -32,7 +32,8 @@ export function* schemaGaps(source: Schema, target: Schema, reasoner: Reasoner, 
     const holders = values.map((value) => near.find((other) => reasoner.judge.admits(other, value)));
     for (const [index, value] of values.entries()) if (!holders[index]) refused.push(value);
     const holder = holders.find(Boolean);
-    if (holder) yield* noteGaps(each, holder);
+    // Listed values are the author's own choice, so they are taken to have any format that is stated.
+    if (holder) for (const gap of noteGaps(each, holder)) yield { ...gap, weight: "remark" };
   }
   if (refused.length > 0) yield valuesGap(refused, source[0]?.pointer, target[0]?.pointer);
 }

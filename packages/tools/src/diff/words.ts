@@ -1,11 +1,11 @@
-import { type JsonValue, quote } from "@mcp-schema/core";
+import { type JsonValue, quote, stringify } from "@mcp-schema/core";
 
 const MAX_LISTED = 5;
 const MAX_LENGTH = 64;
 
 export function show(value: JsonValue): string {
   if (typeof value === "string") return quote(value);
-  const text = JSON.stringify(value);
+  const text = typeof value === "object" ? stringify(value) : `${value}`;
   return text.length > MAX_LENGTH ? `${text.slice(0, MAX_LENGTH)}…` : text;
 }
 

@@ -1,7 +1,7 @@
 import type { JsonValue } from "@mcp-schema/core";
-import { canonical } from "@mcp-schema/core/internal";
 import type { SchemaNode } from "../../schema/node.js";
 import type { Alternative, Schema } from "../alternative.js";
+import { textOf, withDigits } from "../digits.js";
 import { type Gap, type KindRules, type Reasoner, settingGap, within } from "../gap.js";
 import { take } from "../sequences.js";
 import { MAX_EXAMPLE_SIZE, type Range, sizeGaps, statedRange } from "./limits.js";
@@ -39,13 +39,13 @@ function* listWith(
   const size = Math.max(length, statedRange(array, "Items").min);
   if (size > MAX_EXAMPLE_SIZE) return;
   reasoner.effort.spend(size);
-  const taken = new Set([...given.values()].map(canonical));
+  const taken = new Set([...given.values()].map(textOf));
   const [prefix, isUnique] = [prefixLength(array), uniqueAt(array) !== undefined];
   const rest = itemAt(array, prefix);
   const restSamples = reasoner.samples(rest)[Symbol.iterator]();
   const unused = (samples: Iterator<JsonValue>): JsonValue | undefined => {
     for (let next = samples.next(); !next.done; next = samples.next()) {
-      if (taken.size < taken.add(canonical(next.value)).size) return next.value;
+      if (taken.size < taken.add(textOf(next.value)).size) return next.value;
     }
     return undefined;
   };
@@ -61,7 +61,7 @@ function* listWith(
     if (item === undefined) return;
     list.push(item);
   }
-  yield list;
+  yield withDigits(list);
 }
 
 function* candidates(array: Alternative, reasoner: Reasoner): Generator<JsonValue[]> {

@@ -1,4 +1,6 @@
+import { limitOf } from "../../schema/node.js";
 import type { Alternative } from "../alternative.js";
+import type { Numeric } from "../digits.js";
 import { type Gap, type Setting, settingGap } from "../gap.js";
 
 type Measure = "Length" | "Items" | "Properties";
@@ -6,7 +8,7 @@ type NumericKeyword =
   `${"min" | "max"}${Measure}` | "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" | "multipleOf";
 
 export interface Limit extends Setting {
-  readonly value: number;
+  readonly value: Numeric;
 }
 
 /** Both ends are included. */
@@ -21,22 +23,22 @@ export const MAX_EXAMPLE_SIZE = 100_001;
 export const SPARE_VALUES = 256;
 
 export function limitsOf({ nodes }: Alternative, keyword: NumericKeyword): Limit[] {
-  return nodes.flatMap(({ assertions, pointer }) => {
-    const value = assertions[keyword];
-    return value === undefined ? [] : { keyword, value, text: `${value}`, pointer: `${pointer}/${keyword}` };
+  return nodes.flatMap((node) => {
+    const value = limitOf(node, keyword) as Numeric | undefined;
+    return value === undefined ? [] : { keyword, value, text: `${value}`, pointer: `${node.pointer}/${keyword}` };
   });
 }
 
 function tightest(alternative: Alternative, end: "min" | "max", measure: Measure): Limit | undefined {
   return limitsOf(alternative, `${end}${measure}`)
-    .sort((a, b) => a.value - b.value)
+    .sort((a, b) => Number(a.value) - Number(b.value))
     .at(end === "min" ? -1 : 0);
 }
 
 export function statedRange(alternative: Alternative, measure: Measure): Range {
   return {
-    min: tightest(alternative, "min", measure)?.value ?? 0,
-    max: tightest(alternative, "max", measure)?.value ?? Infinity,
+    min: Number(tightest(alternative, "min", measure)?.value ?? 0),
+    max: Number(tightest(alternative, "max", measure)?.value ?? Infinity),
   };
 }
 

@@ -1,5 +1,6 @@
 import type { JsonObject, JsonValue } from "@mcp-schema/core";
 import { type Alternative, nodeOf } from "../alternative.js";
+import { withDigits } from "../digits.js";
 import type { Reasoner } from "../gap.js";
 import { filter, take } from "../sequences.js";
 import { MAX_EXAMPLE_SIZE, statedRange } from "./limits.js";
@@ -44,7 +45,7 @@ export function* objectWith(
     reasoner.effort.spend(names.length / 8);
     for (const key of names) if (add(key) && members.size >= size) break;
   }
-  yield Object.fromEntries(members);
+  yield withDigits(Object.fromEntries(members));
 }
 
 /** The plainest object, then each property added or varied, then one with all that it declares. */
@@ -73,7 +74,10 @@ export function objectAround(
   function* tries(): Generator<JsonObject> {
     yield* objectWith(object, new Map([[key, value]]), reasoner);
     // A condition or an exclusion may ask for more than the required properties.
-    const pinned = reasoner.inhabited([nodeOf({ properties: { [key]: { const: value } }, required: [key] })], object);
+    const pinned = reasoner.inhabited(
+      [nodeOf({ properties: { [key]: withDigits({ const: value }) }, required: [key] })],
+      object,
+    );
     for (const each of pinned) yield* take(reasoner.samplesOf(each), 1) as Iterable<JsonObject>;
   }
   return take(

@@ -1,7 +1,7 @@
 import { quote } from "@mcp-schema/core";
 import type { Alternative } from "../alternative.js";
+import { keywordOf } from "../digits.js";
 import { type Gap, type KindRules, type Reasoner, type Setting, settingGap } from "../gap.js";
-import { noteOf } from "../notes.js";
 import type { Wanted } from "../texts.js";
 import { SPARE_VALUES, sizeGaps, statedRange } from "./limits.js";
 
@@ -50,7 +50,7 @@ export const stringRules: KindRules = {
   isEmpty: (alternative, reasoner) => reasoner.judge.findText(wantedBy(alternative)) === null,
 
   *candidates(alternative, reasoner) {
-    yield* alternative.nodes.flatMap((node) => FORMAT_EXAMPLES.get(noteOf(node, "format")) ?? []);
+    yield* alternative.nodes.flatMap((node) => FORMAT_EXAMPLES.get(keywordOf(node, "format")) ?? []);
     yield* textsFor(wantedBy(alternative), reasoner);
   },
 
