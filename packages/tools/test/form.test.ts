@@ -203,6 +203,7 @@ describe("defineForm", () => {
     ["a list of free text", z.object({ a: z.array(z.string()) }), "/properties/a"],
     ["a tuple", z.object({ a: z.tuple([colour]) }), "/properties/a"],
     ["two types", z.object({ a: z.union([z.string(), z.number()]) }), "/properties/a"],
+    ["a string", z.string(), ""],
     ["a map", z.record(z.string(), z.string()), ""],
     ["a union of objects", z.union([z.object({ a: z.string() }), z.object({ b: z.string() })]), ""],
   ])("refuses %s", (_, schema, pointer) => {

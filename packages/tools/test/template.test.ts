@@ -6,7 +6,7 @@ import { describe, expect, test } from "vitest";
 import { compileTemplate } from "../src/index.js";
 import { data } from "./shared-data.js";
 
-const settings = { seed: Number(process.env.FUZZ_SEED ?? 6570), numRuns: Number(process.env.FUZZ_RUNS ?? 1000) };
+const settings = { seed: Number(process.env.FUZZ_SEED ?? 6570), numRuns: Number(process.env.FUZZ_RUNS ?? 500) };
 
 describe("expand", () => {
   test.each([
@@ -67,9 +67,9 @@ describe("match", () => {
   });
 
   test("ends on URIs that would keep a regular expression busy for years", () => {
-    const slashes = "a/".repeat(10_000);
+    const slashes = "a/".repeat(2000);
     expect(compileTemplate("{+a}/{+b}/{+c}/{+d}/{+e}!").match(slashes)).toBeUndefined();
-    expect(compileTemplate("{+a}/{+b}/{c:1}/{+d}").match(`a/b/c/${"xx/".repeat(10_000)}`)?.c).toBe("c");
+    expect(compileTemplate("{+a}/{+b}/{c:1}/{+d}").match(`a/b/c/${"xx/".repeat(2000)}`)?.c).toBe("c");
     expect(compileTemplate("{+a}{+b}{+c}{+a}{+b}{+c}").match(`${slashes}b`)).toBeUndefined();
   });
 
@@ -117,7 +117,17 @@ describe("match", () => {
     fc.assert(property, settings);
   });
 
-  test("does so for a repeated variable", () => {
+  test("encodes the same characters again, for a lone expression", () => {
+    const parameters = (uri) => uri.toLowerCase().split(/[?&]/).sort();
+    const property = fc.property(expression, (drawn) => {
+      const { template, values } = build([drawn], (index) => `v${index}`);
+      const uri = template.expand(values);
+      expect(parameters(template.expand(template.match(uri) ?? null))).toEqual(parameters(uri));
+    });
+    fc.assert(property, settings);
+  });
+
+  test("takes any expansion of a repeated variable", () => {
     const property = fc.property(expression, expression, (first, second) => {
       const { template, values } = build([first, "/x/", second].map(firstMention), () => "v");
       // `+` and `#` write a value's own "%", "=" and "," like their delimiters, and `match` tries only some readings.

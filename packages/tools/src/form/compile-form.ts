@@ -1,4 +1,4 @@
-import { copyJson, type Issue } from "@mcp-schema/core";
+import type { Issue } from "@mcp-schema/core";
 import { pointerTo } from "@mcp-schema/core/internal";
 import { type Checked, outcome } from "../compile-tool.js";
 import { MAX_ISSUES } from "../schema/explain.js";
@@ -26,7 +26,7 @@ export function compileForm(requestedSchema: object): CompiledForm {
     fields: readFields(validator.root),
     unchecked: validator.unchecked,
     checkAnswer(content = {}) {
-      const { issues } = validator.check(copyJson(content));
+      const { issues } = validator.check(content);
       return outcome(content as FormAnswer, issues.length > 0 ? issues : unsendableValues(content as object));
     },
   };

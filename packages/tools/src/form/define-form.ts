@@ -1,5 +1,7 @@
-import { defineTool, type StandardJsonSchema } from "../define-tool.js";
-import { readSchema } from "../schema/graph.js";
+import { isObject } from "@mcp-schema/core/internal";
+import { outcome } from "../compile-tool.js";
+import { Validator } from "../schema/validator.js";
+import { checkWith, type StandardJsonSchema, toJsonSchema } from "../standard-schema.js";
 import type { CompiledForm } from "./compile-form.js";
 import { type RequestedSchema, toRequestedSchema } from "./field.js";
 import { readFields } from "./read-fields.js";
@@ -14,7 +16,16 @@ export interface DefinedForm<Answer> extends Omit<CompiledForm<Answer>, "uncheck
  * Throws `UnusableSchemaError` for a property that no form can hold.
  */
 export function defineForm<Answer>(schema: StandardJsonSchema<Answer>): DefinedForm<Answer> {
-  const { tool, checkArguments } = defineTool({ name: "form", input: schema });
-  const fields = readFields(readSchema(tool.inputSchema).root);
-  return { fields, requestedSchema: toRequestedSchema(fields), checkAnswer: checkArguments };
+  // The schema is the program's own.
+  const validator = new Validator(toJsonSchema(schema, "input", "a form's schema"), { formats: true, trusted: true });
+  const fields = readFields(validator.root);
+  return {
+    fields,
+    requestedSchema: toRequestedSchema(fields),
+    checkAnswer(content = {}) {
+      const ourIssues = () => validator.check(content).issues;
+      // Some libraries take a list for an object.
+      return isObject(content) ? checkWith(schema, content, ourIssues) : outcome(content as Answer, ourIssues());
+    },
+  };
 }
