@@ -1,5 +1,6 @@
 import { isObject } from "@mcp-schema/core/internal";
 import { outcome } from "../compile-tool.js";
+import { readSchema } from "../schema/graph.js";
 import { Validator } from "../schema/validator.js";
 import { checkWith, type StandardJsonSchema, toJsonSchema } from "../standard-schema.js";
 import type { CompiledForm } from "./compile-form.js";
@@ -16,12 +17,14 @@ export interface DefinedForm<Answer> extends Omit<CompiledForm<Answer>, "uncheck
  * Throws `UnusableSchemaError` for a property that no form can hold.
  */
 export function defineForm<Answer>(schema: StandardJsonSchema<Answer>): DefinedForm<Answer> {
-  // The schema is the program's own.
-  const validator = new Validator(toJsonSchema(schema, "input", "a form's schema"), { formats: true, trusted: true });
-  const fields = readFields(validator.root);
+  const original = toJsonSchema(schema, "input", "a form's schema");
+  const fields = readFields(readSchema(original).root);
+  const requestedSchema = toRequestedSchema(fields);
+  // The form words issues better for a person than the library's patterns do. The library checks the rest, if it can.
+  const validator = new Validator(schema["~standard"].validate ? requestedSchema : original, { formats: true });
   return {
     fields,
-    requestedSchema: toRequestedSchema(fields),
+    requestedSchema,
     checkAnswer(content = {}) {
       const ourIssues = () => validator.check(content).issues;
       // Some libraries take a list for an object.
