@@ -93,6 +93,22 @@ describe("--save and --against", () => {
     expect(await check(...against, ...withTools(tools))).toMatchObject({ status, found });
   });
 
+  test("a change that cannot be decided is reported", async () => {
+    const withText = (more) => ({
+      ...ADD,
+      inputSchema: { type: "object", properties: { a: { type: "string", ...more } } },
+    });
+    const baseline = save("text.json", JSON.stringify([withText()]));
+    const { found } = await check("--against", baseline, ...withTools([withText({ pattern: "(?i)a" })]));
+    expect(found).toContainEqual(expect.stringMatching(/^should tools-compatible /));
+  });
+
+  test("an empty cursor leads to a page like any other", async () => {
+    const pages = `({ cursor }) => ({ result: cursor === "" ? { tools: [ADD] } : { tools: [], nextCursor: "" } })`;
+    await check("--save", "empty-cursor.json", ...stdio(OLD, `{ "tools/list": ${pages} }`));
+    expect(JSON.parse(read("empty-cursor.json")).tools).toEqual([ADD]);
+  });
+
   test("a list that is not whole is neither saved nor passed as compatible", async () => {
     const { status, stderr } = await check(
       ...against,

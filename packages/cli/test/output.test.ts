@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { Writable } from "node:stream";
 import stringWidth from "string-width";
 import { expect, test } from "vitest";
 import manifest from "../package.json" with { type: "json" };
@@ -99,6 +100,14 @@ test.each([[[]], [["validate"]], [["lint"]], [["tap"]], [["diff"]]])("%j --help 
   expect(await execute([...args, "--help"])).toMatchObject({
     status: 0,
     stdout: expect.stringContaining("Examples:\n  mcp-schema "),
+  });
+});
+
+test("output that cannot be written is no all-clear", async () => {
+  const stdout = new Writable({ write: (_chunk, _encoding, done) => done(new Error("the disk is full")) });
+  expect(await execute([...AS_TOOL, "-"], jsonl(tool("a")), { stdout })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("cannot write the output: the disk is full"),
   });
 });
 

@@ -1,5 +1,6 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { lintText } from "@mcp-schema/lint/read";
 import { describe, expect, test } from "vitest";
 import { sse, WRITERS } from "../../lint/test/read/formats.js";
 import {
@@ -188,6 +189,17 @@ test("a progress token and a tool's list of required properties are not taken fo
 const data = process.env.MCP_SCHEMA_DATA;
 
 describe.skipIf(!data)("the shared inputs", () => {
+  test("give the same findings, or the same refusal, through lintText as through the command", async () => {
+    const paths = readdirSync(join(data, "inputs")).map((name) => join(data, "inputs", name));
+    expect(paths).not.toEqual([]);
+    for (const path of paths) {
+      const { findings, files, summary } = JSON.parse((await execute(["lint", "--format", "json", path])).stdout);
+      const lint = () => lintText(readFileSync(path, "utf8"));
+      if (files[0].failure) expect(lint, path).toThrow(files[0].failure);
+      else expect(lint(), path).toStrictEqual({ findings: findings.map(({ file: _, ...rest }) => rest), summary });
+    }
+  });
+
   test.each(["lint", "validate"])("give their outcomes under %s", async (command) => {
     const directory = join(data, "inputs");
     const cases = readFileSync(join(directory, "expected.jsonl"), "utf8")

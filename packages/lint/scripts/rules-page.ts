@@ -1,4 +1,4 @@
-import { groups, infoOf } from "../src/rules/index.js";
+import { groups, infoOf } from "../src/rule-list.js";
 import type { RuleInfo } from "../src/types.js";
 
 export const rulesPagePath: URL = new URL("../../../docs/library/rules.md", import.meta.url);

@@ -104,9 +104,10 @@ export function violations(definition: SomeDefinition, field: Field): Fault[] {
   return result.ok ? [] : faultsOf(result.error, field);
 }
 
-function faultsOf(error: Error | undefined, field: Field): Fault[] {
+/** The faults behind a decoder's error. One that names no place lies at `unplaced`. */
+export function faultsOf(error: Error | undefined, field: Field, unplaced = field): Fault[] {
   if (!error) return [];
   const cause = error instanceof ValidationError ? error : error.cause;
-  if (!(cause instanceof ValidationError)) return [field.fault(error.message)];
+  if (!(cause instanceof ValidationError)) return [unplaced.fault(error.message)];
   return cause.issues.map(({ pointer, message }) => ({ pointer: field.pointer + pointer, message }));
 }

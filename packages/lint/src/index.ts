@@ -1,6 +1,6 @@
 export { lintTools } from "./lint-tools.js";
 export { createLinter } from "./linter.js";
 export { nearestRevision, olderVersions } from "./older-versions.js";
-export { rules } from "./rules/index.js";
+export { rules } from "./rule-list.js";
 export { Secrets } from "./secrets.js";
 export type { Finding, Gap, Linter, LinterOptions, RuleInfo, TranscriptLine } from "./types.js";

@@ -1,13 +1,14 @@
 // What the `mcp-schema` command needs besides the public entries. Not for users: any release may change it.
 export { SIDES } from "./line.js";
-export { markOf, specificationLink, within } from "./read/checks/check.js";
+export { markOf, within } from "./read/checks/check.js";
 export { type Entry, type Flaw, isEntry, type Problem } from "./read/formats/item.js";
 export { transcriptItems } from "./read/formats/transcript.js";
 export { Report } from "./read/report.js";
-export { type ByteLine, ByteLines, type Line, LineSplitter, MAX_BYTES, TOO_LARGE } from "./read/text/lines.js";
+export { type ByteLine, ByteLines, LineSplitter, MAX_BYTES, TOO_LARGE } from "./read/text/lines.js";
 export { locate, type Place } from "./read/text/source.js";
-export { type Piece, readSource, ValueReader } from "./read/text/values.js";
+export { type Piece, readSource, readValues } from "./read/text/values.js";
 export { createTextValidator } from "./read/text-linter.js";
+export { specificationLink } from "./rule-list.js";
 export { knownProtocol } from "./rulebook.js";
 export { isCredentialName } from "./secrets.js";
 export { RULE_IDS } from "./settings.js";

@@ -2,7 +2,7 @@ import { forVersion, REVISIONS, type Revision } from "@mcp-schema/all";
 import { type Extension, extendProtocol, type Protocol } from "@mcp-schema/core";
 import { officialExtensions } from "./extensions/index.js";
 import { appliesTo, type Check, type Rule } from "./rule.js";
-import { channelRules, closingRules, connectionRules } from "./rules/index.js";
+import { channelRules, closingRules, connectionRules } from "./rule-list.js";
 import { Vocabulary } from "./vocabulary.js";
 
 type ChecksByTopic = ReadonlyMap<string, readonly (readonly [Rule, Check])[]>;
@@ -32,7 +32,7 @@ export function knownProtocol(revision: Revision, extensions: readonly Extension
 export function rulebookOf(revision: Revision, extensions: readonly Extension[]): Rulebook {
   const protocol = knownProtocol(revision, extensions);
   const rulebook = rulebooks.get(protocol) ?? {
-    vocabulary: new Vocabulary(protocol, removedMethods(revision, forVersion(revision).protocol)),
+    vocabulary: new Vocabulary(protocol, removedMethods(revision, forVersion(revision).protocol), officialExtensions),
     passes: passesOf(connectionRules, protocol),
   };
   rulebooks.set(protocol, rulebook);

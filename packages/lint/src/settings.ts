@@ -4,7 +4,7 @@ import { invalidArgument } from "@mcp-schema/core/internal";
 import { hosts as knownHosts } from "@mcp-schema/tools";
 import { show } from "./field.js";
 import { nearestRevision } from "./older-versions.js";
-import { rules } from "./rules/index.js";
+import { rules } from "./rule-list.js";
 import { isHostRule } from "./traffic/host-limits.js";
 import { asSide } from "./transcript-line.js";
 import type { LinterOptions } from "./types.js";

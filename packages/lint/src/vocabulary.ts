@@ -22,6 +22,8 @@ export class Vocabulary {
     readonly protocol: Protocol,
     /** Methods that an earlier revision has and this one, extensions aside, does not. */
     readonly removed: ReadonlySet<string | undefined> = new Set(),
+    /** The official extensions, some of which add nothing to the protocol. */
+    readonly official: readonly { readonly id: string }[] = [],
   ) {
     this.methods = Object.values(protocol.methods) as ProtocolMethod[];
     this.#decode = bindSafeDecodeMessage(protocol);

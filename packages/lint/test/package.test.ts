@@ -9,7 +9,7 @@ import { tasks } from "@mcp-schema/ext-tasks";
 import { rules } from "@mcp-schema/lint";
 import { expect, it } from "vitest";
 import { rulesPage, rulesPagePath } from "../scripts/rules-page.js";
-import { groups } from "../src/rules/index.js";
+import { groups } from "../src/rule-list.js";
 
 it("docs/library/rules.md is current; `pnpm --filter @mcp-schema/lint run write-rules` rewrites it", () => {
   expect(readFileSync(rulesPagePath, "utf8")).toBe(rulesPage());

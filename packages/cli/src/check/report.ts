@@ -62,7 +62,7 @@ export async function report(
     await replaceFile(out, Buffer.concat(transcript.lines), OWNER_ONLY).catch((error) => troubles.push(error));
   }
 
-  terminal.write(format.endOfFile());
+  terminal.write(format.endOfFile?.() ?? "");
   for (const line of summary) {
     if (options.format === "text") terminal.write(`${printable(lint.mask(line))}\n`);
     else lint.add({ note: line });

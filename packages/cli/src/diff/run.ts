@@ -1,12 +1,12 @@
 import type { Revision } from "@mcp-schema/all";
+import { stringify } from "@mcp-schema/core";
 import { type CompileOptions, diffTools } from "@mcp-schema/tools";
 import { EXIT, UsageError } from "../errors.js";
 import { STDIN } from "../input/file.js";
 import type { Io } from "../io.js";
 import type { FormatName } from "../output/format.js";
-import { jsonLine } from "../output/json-format.js";
 import { Terminal } from "../output/terminal.js";
-import { type Colors, colorsOf } from "../output/text.js";
+import { type Colors, colorsOf, printable } from "../output/text.js";
 import { describeDifference } from "./revision-changes.js";
 import { compareRevisions } from "./revisions.js";
 import { countVerdicts, describeToolChanges } from "./tool-changes.js";
@@ -37,7 +37,7 @@ export async function diffToolFiles(
   const changes = diffTools(await readToolList(from, io), await readToolList(to, io), options);
   const summary = countVerdicts(changes);
   await print(io, (colors) =>
-    format === "json" ? jsonLine({ from, to, changes, summary }) : describeToolChanges(changes, colors),
+    format === "json" ? printable(stringify({ from, to, changes, summary })) : describeToolChanges(changes, colors),
   );
   return summary.breaking > 0 ? EXIT.faulty : EXIT.clean;
 }

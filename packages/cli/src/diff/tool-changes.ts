@@ -1,3 +1,4 @@
+import { stringify } from "@mcp-schema/core";
 import type { ToolChange, Verdict, Witness } from "@mcp-schema/tools";
 import { type Colors, counted, formatNumber, printable, shorten } from "../output/text.js";
 
@@ -45,5 +46,5 @@ function describeWitness(witness: Witness): string {
     "arguments" in witness
       ? ["was valid, now refused", witness.arguments]
       : ["now valid, was refused", witness.structuredContent];
-  return `${lead}: ${printable(shorten(JSON.stringify(value), MAX_WITNESS_LENGTH))}`;
+  return `${lead}: ${printable(shorten(stringify(value), MAX_WITNESS_LENGTH))}`;
 }

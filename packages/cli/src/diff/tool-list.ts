@@ -1,6 +1,6 @@
 import { McpSchemaError } from "@mcp-schema/core";
 import { valueAt } from "@mcp-schema/core/internal";
-import { type Line, LineSplitter, locate, type Piece, toolsIn, ValueReader } from "@mcp-schema/lint/internal";
+import { locate, type Piece, readValues, toolsIn } from "@mcp-schema/lint/internal";
 import type { ToolLike } from "@mcp-schema/tools";
 import { UsageError } from "../errors.js";
 import { chunksOf, nameOf } from "../input/file.js";
@@ -12,25 +12,15 @@ import type { Io } from "../io.js";
  */
 export async function readToolList(path: string, io: Io): Promise<ToolLike[]> {
   try {
-    const lists = (await piecesOf(path, io)).map((piece) => toolsIn(jsonOf(piece)));
+    const chunks: Buffer[] = [];
+    for await (const { chunk } of chunksOf(path, io)) chunks.push(chunk);
+    const lists = readValues(Buffer.concat(chunks)).map((piece) => toolsIn(jsonOf(piece)));
     if (lists.some(Boolean)) return lists.flatMap((list) => list ?? []).map(({ tool }, index) => asTool(tool, index));
     throw new UsageError("holds no tools: give one tool, an array of tools, or the result or response of tools/list");
   } catch (error) {
     if (!(error instanceof UsageError || error instanceof McpSchemaError)) throw error;
     throw new UsageError(`${nameOf(path)}: ${error.message}`);
   }
-}
-
-async function piecesOf(path: string, io: Io): Promise<Piece[]> {
-  const splitter = new LineSplitter();
-  const values = new ValueReader();
-  const pieces: Piece[] = [];
-  const read = (lines: Iterable<Line>): void => {
-    for (const line of lines) for (const piece of values.push(line)) pieces.push(piece);
-  };
-  for await (const { chunk } of chunksOf(path, io)) read(splitter.push(chunk));
-  read(splitter.end());
-  return [...pieces, ...values.end()];
 }
 
 function jsonOf(piece: Piece): unknown {

@@ -43,6 +43,6 @@ async function checkFile(path: string, job: Job, format: Format, terminal: Termi
     failure = error.message;
     terminal.remark("error", `${file}: ${failure}`);
   }
-  terminal.write(format.endOfFile());
+  terminal.write(format.endOfFile?.() ?? "");
   return { file, revision: linter.revision, ...linter.summary, failure };
 }

@@ -1,9 +1,8 @@
+import { createRequire } from "node:module";
 import type { Place } from "@mcp-schema/lint/internal";
-import stringWidth from "string-width";
 import { printable } from "./text.js";
 
 const ELLIPSIS = "…";
-const graphemes = new Intl.Segmenter();
 
 interface Cell {
   readonly text: string;
@@ -31,7 +30,11 @@ export function excerpt({ lineText, start, length }: Place, width: number): { te
 }
 
 function cellsOf(line: string, start: number, end: number): Cell[] {
-  return Array.from(graphemes.segment(line.slice(start, end)), ({ segment, index }) => {
+  const part = line.slice(start, end);
+  // Measuring anything but ASCII loads Unicode tables, which takes longer than checking a small file.
+  if (/^[ -~]*$/.test(part)) return Array.from(part, (text, index) => ({ text, width: 1, offset: start + index }));
+  const stringWidth: typeof import("string-width").default = createRequire(import.meta.url)("string-width").default;
+  return Array.from(new Intl.Segmenter().segment(part), ({ segment, index }) => {
     const text = segment === "\t" ? "  " : printable(segment);
     return { text, width: stringWidth(text), offset: start + index };
   });

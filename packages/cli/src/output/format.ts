@@ -19,14 +19,14 @@ export interface Outcome extends Summary {
   readonly failure?: string | undefined;
 }
 
-/** Turns a run into text, piece by piece. */
+/** Turns a run into text, piece by piece. A method gives what is to be printed at that point. */
 export interface Format {
   /** Comes before the message's findings, some of which only a later message reveals. */
   message?(message: Message): void;
   /** Sees a remark on how a file was checked, which also goes to standard error. */
   note?(file: string, text: string): void;
-  finding(finding: Finding): string;
-  endOfFile(): string;
+  finding(finding: Finding): string | undefined;
+  endOfFile?(): string | undefined;
   summary(outcomes: readonly Outcome[]): string;
 }
 
@@ -38,7 +38,7 @@ export function listenerFor(
   note: (text: string) => void,
 ): TextListener {
   return {
-    finding: (finding, context) => write(format.finding({ file, ...finding, ...context })),
+    finding: (finding, context) => write(format.finding({ file, ...finding, ...context }) ?? ""),
     note(text) {
       format.note?.(file, text);
       note(text);

@@ -11,10 +11,6 @@ export class JsonFormat implements Format {
     return `${lead}\n${jsonLine(fieldsOf(finding))}`;
   }
 
-  endOfFile(): string {
-    return "";
-  }
-
   summary(outcomes: readonly Outcome[]): string {
     const lead = this.#isOpen ? "\n" : '{"findings":[';
     return `${lead}],\n"files":${jsonLine(outcomes)},\n"summary":${jsonLine(totalOf(outcomes))}}\n`;
@@ -25,10 +21,6 @@ export class JsonFormat implements Format {
 export class JsonLinesFormat implements Format {
   finding(finding: Finding): string {
     return `${jsonLine(fieldsOf(finding))}\n`;
-  }
-
-  endOfFile(): string {
-    return "";
   }
 
   summary(outcomes: readonly Outcome[]): string {

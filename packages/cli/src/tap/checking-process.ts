@@ -1,7 +1,16 @@
-import { type Flaw, isEntry, LineSplitter, Report, readSource, transcriptItems } from "@mcp-schema/lint/internal";
+import { createReadStream } from "node:fs";
+import {
+  ByteLines,
+  type Flaw,
+  isEntry,
+  LineSplitter,
+  Report,
+  readSource,
+  transcriptItems,
+} from "@mcp-schema/lint/internal";
 import { write } from "../connection/pump.js";
 import type { Io } from "../io.js";
-import { listenerFor } from "../output/format.js";
+import { type Format, listenerFor } from "../output/format.js";
 import { JsonLinesFormat } from "../output/json-format.js";
 import { TextFormat } from "../output/text-format.js";
 import { type Notice, type Progress, type Setup, tapRemark } from "./setup.js";
@@ -9,7 +18,8 @@ import { type Notice, type Progress, type Setup, tapRemark } from "./setup.js";
 /** The body of the checking process: it says what is wrong with a transcript as that is written. */
 export async function checkTranscript(setup: Setup, { stdin, stdout }: Io): Promise<void> {
   const { revision, off, out: file = "<traffic>" } = setup.options;
-  const format = setup.options.format === "json" ? new JsonLinesFormat() : new TextFormat(setup.style, "message");
+  const format: Format =
+    setup.options.format === "json" ? new JsonLinesFormat() : new TextFormat(setup.style, "message");
   let output = "";
   const print = (text: string): void => {
     output += text;
@@ -22,13 +32,14 @@ export async function checkTranscript(setup: Setup, { stdin, stdout }: Io): Prom
       print(tapRemark(setup, "error", `${report.failure}; the traffic passes unchecked`));
     isFailureTold = report.failure !== undefined;
     const outcome = { file, revision: report.revision, ...report.summary, failure: report.failure };
-    const text = last ? output + format.endOfFile() + format.summary([outcome]) : output;
+    const text = last ? output + (format.endOfFile?.() ?? "") + format.summary([outcome]) : output;
     output = "";
     return write(stdout, `${JSON.stringify({ text, errors: outcome.errors, ...last } satisfies Progress)}\n`);
   };
 
   const splitter = new LineSplitter();
-  let line = 0;
+  // A recording that cannot be read back is still checked.
+  let line = await countLines(file, setup.earlierBytes ?? 0).catch(() => 0);
   let flaw: Flaw | undefined;
   for await (const chunk of stdin) {
     for (const { text, fault } of splitter.push(chunk)) {
@@ -42,4 +53,12 @@ export async function checkTranscript(setup: Setup, { stdin, stdout }: Io): Prom
   }
   report.end();
   await send({ isChecked: !report.failure });
+}
+
+async function countLines(path: string, bytes: number): Promise<number> {
+  const lines = new ByteLines();
+  let count = 0;
+  if (bytes > 0)
+    for await (const chunk of createReadStream(path, { end: bytes - 1 })) count += [...lines.push(chunk)].length;
+  return lines.end() ? count + 1 : count;
 }

@@ -1,4 +1,5 @@
 import { close } from "node:fs";
+import { stat } from "node:fs/promises";
 import type { Readable, Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Side } from "@mcp-schema/core";
@@ -27,7 +28,9 @@ export async function tap(command: string, args: readonly string[], options: Tap
   // A write's callback gets the error too.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
-  const observer = new Observer(entry, { options, style: styleOf(process.stderr) }, log);
+  const earlier = options.out === undefined ? undefined : await stat(options.out).catch(() => undefined);
+  const setup = { options, style: styleOf(process.stderr), earlierBytes: earlier?.isFile() ? earlier.size : 0 };
+  const observer = new Observer(entry, setup, log);
   const relay = (from: Side, source: Readable, sink: Writable): Pump =>
     new Pump(source, (chunk) => {
       // Observed first, so that whatever a peer has seen is in the recording, and no answer precedes its request.

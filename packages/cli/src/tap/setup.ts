@@ -15,6 +15,8 @@ export const SETUP_VARIABLE = "MCP_SCHEMA_TAP_CHECKS";
 export interface Setup {
   readonly options: TapOptions;
   readonly style: Style;
+  /** The size of the recording before this run, whose lines come after those. */
+  readonly earlierBytes?: number;
 }
 
 /** The checking process reads the transcript, in which a line of one of these may come before a message. */

@@ -109,7 +109,7 @@ export class Report {
     if (envelope?.headers) this.#secrets.learn(envelope.headers);
     const reading: Reading = isStray
       ? { connection, problems: [] }
-      : readTranscriptLine({ ...envelope, message, connection });
+      : readTranscriptLine({ message, connection, ...envelope });
     const position = { index: this.#entries++, mark: markOf(entry) };
     if (!(isLive && isStray)) {
       this.#connections.push({ reading, position, line: source.line }, (linter) => {
@@ -124,7 +124,7 @@ export class Report {
     const verdict = this.#check.check(entry, reading, position, linter);
     const { summary } = this;
     const { message, source } = entry;
-    if (!verdict.isUnchecked)
+    if (this.#check.replacesRules || reading.passedOver === undefined)
       summary.checked += Array.isArray(message) && looksLikeMessage(message) ? message.length : 1;
     if (verdict.tools !== undefined) summary.tools = (summary.tools ?? 0) + verdict.tools;
     if (this.#listener.message) {

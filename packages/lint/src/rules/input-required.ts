@@ -1,14 +1,13 @@
-import { officialExtensions } from "../extensions/index.js";
-import { reportTopics } from "../extensions/tasks/task-log.js";
 import { show } from "../field.js";
 import type { Line } from "../line.js";
 import { each, type Rule } from "../rule.js";
 import { keyOf } from "../size.js";
+import { reportTopics } from "../state/tasks.js";
 
 const clientSource = "basic/patterns/mrtr#client-requirements-basic-workflow";
 
-function isKnownExtension(id: string, { protocol }: Line): boolean {
-  return [...officialExtensions, ...protocol.extensions].some((extension) => extension.id === id);
+function isKnownExtension(id: string, { protocol, vocabulary }: Line): boolean {
+  return [...vocabulary.official, ...protocol.extensions].some((extension) => extension.id === id);
 }
 
 export const inputRequiredRules: readonly Rule[] = [

@@ -23,6 +23,9 @@ export function reportedTasks(line: Line): readonly Field[] {
   return isTask ? [line.body] : [];
 }
 
+/** The topics under which the tasks extension reports the state of a task. */
+export const reportTopics: readonly string[] = ["result tasks/get", "notification notifications/tasks"];
+
 /** The tasks that one side runs. */
 export class Tasks {
   readonly #byId: Recent<string, Task>;

@@ -99,11 +99,13 @@ export class ConnectionLinter {
     if (!this.#isSettled) this.#settle(first);
     const turn = this.#senders.turnOf(first, named ?? this.#settings.from, position.index);
     if (!turn.from) report.findings.push(...this.#checkAlone(recorded, turn, position));
-    else if (message.isObject) this.#check({ ...recorded, from: turn.from }, report);
-    else this.#checkBatch({ ...recorded, from: turn.from }, report);
-    if (this.#settings.onlyFollows || !message.has("result")) return { ...turn, findings: report.findings };
-    const limits = this.hostLimits.findingsOf(message.value, position);
-    return { ...turn, findings: [...report.findings, ...limits.filter(({ rule }) => !this.#isOff(rule))] };
+    else if (message.isObject) this.#check({ from: turn.from, ...recorded }, report);
+    else this.#checkBatch({ from: turn.from, ...recorded }, report);
+    if (!this.#settings.onlyFollows && message.has("result")) {
+      const limits = this.hostLimits.findingsOf(message.value, position);
+      report.findings = report.findings.concat(limits.filter(({ rule }) => !this.#isOff(rule)));
+    }
+    return { from: turn.from, request: turn.request, findings: report.findings };
   }
 
   /** Takes up a connection whose state was dropped for lack of room. */

@@ -285,6 +285,26 @@ describe("curl", () => {
     expect(placeOf(entry, "/method")).toEqual([5, 13]);
   });
 
+  test.each([
+    ["--json", "--json BODY", { accept: "application/json", "content-type": "application/json" }],
+    ["--json=", "--json=BODY", { accept: "application/json", "content-type": "application/json" }],
+    ["--json and a header", "-H 'Accept: a/b' --json BODY", { accept: "a/b", "content-type": "application/json" }],
+    ...["-d", "--data", "--data-raw", "--data-binary", "--data-ascii"].map((option) => [option, `${option} BODY`, {}]),
+    ["--header", "--header 'Content-Type: a/b' -d BODY", { "content-type": "a/b" }],
+    ["-H in a cluster", "-sH 'Accept: a/b' -d BODY", { accept: "a/b" }],
+    ["a value that looks like an option", "-X -H -d BODY", {}],
+    ["-u", "-u me:pw -d BODY", { authorization: "me:pw" }],
+    ["--user", "--user me:pw -d BODY", { authorization: "me:pw" }],
+    ["--oauth2-bearer", "--oauth2-bearer abc -d BODY", { authorization: "abc" }],
+    ["-b", "-b a=b -d BODY", { cookie: "a=b" }],
+    ["--cookie", "--cookie a=b -d BODY", { cookie: "a=b" }],
+  ])("sends the headers of %s", (_name, options, headers) => {
+    const defaults = { accept: "*/*", "content-type": "application/x-www-form-urlencoded" };
+    expect(read(`curl ${URL} ${options.replace("BODY", `'${json(PING)}'`)}`).envelopes).toEqual([
+      { from: "client", message: PING, headers: { ...defaults, ...headers } },
+    ]);
+  });
+
   test("sends its default headers, unless -v shows others", () => {
     expect(read(post(PING, "-H 'X-A: 1' -H 'x-a: 2'")).envelopes[0].headers).toMatchObject({
       accept: "*/*",
@@ -492,6 +512,35 @@ describe("an HTTP archive", () => {
     const { order, envelopes, connections } = read(har(entries));
     expect(order).toEqual(["initialize", "#0", "notifications/initialized", "roots/list", "#5", "ping", "#1"]);
     expect([envelopes.filter(({ headers }) => headers), new Set(connections).size]).toEqual([[], 1]);
+  });
+
+  /** As Chrome saves a stream: no text, and a list of the events. */
+  const withEvents = (entry, events) => ({
+    ...harEntry({ stream: " ", ...entry }),
+    response: { ...harEntry({ stream: " " }).response, content: { size: 0, mimeType: "text/event-stream" } },
+    _eventSourceMessages: events.map((event) => ({ time: 1, eventName: "message", eventId: "", ...event })),
+  });
+
+  test("has the events that Chrome lists beside a reply, each at its own line", () => {
+    const events = [{ data: "" }, { eventName: "ping", data: "{}" }, { data: json(READY) }, { data: json(PONG) }];
+    const text = har([withEvents({ sent: PING }, events), harEntry({ sent: INIT, received: WELCOME, time: 1 })]);
+    const { entries, order, problems } = read(text);
+    expect([order, problems]).toEqual([["ping", READY.method, "#1", "initialize", "#0"], []]);
+    for (const { source } of entries) expect(text.split("\n")[source.line - 1]).toContain(json(source.text));
+  });
+
+  test("has the listed events of a GET stream, and reads none twice where the text was kept too", () => {
+    const stream = withEvents({}, [{ data: json(request(5, "roots/list")) }]);
+    const both = { ...harEntry({ sent: PING, stream: sse(PONG) }), _eventSourceMessages: [{ data: json(PONG) }] };
+    expect(read(har([stream, both])).order).toEqual(["ping", "#1", "roots/list"]);
+  });
+
+  test.each([
+    ["events whose data was removed", withEvents({ sent: PING }, [{}])],
+    ["an empty list of events", withEvents({ sent: PING }, [])],
+    ["damaged base64", JSON.parse(json(harEntry({ sent: PING, stream: "abc" })).replace("YWJj", "?"))],
+  ])("has a cut message for %s", (_name, entry) => {
+    expect(read(har([entry])).problems).toEqual([expect.stringContaining("message-cut")]);
   });
 
   test("reports a body that the browser did not keep", () => {

@@ -5,9 +5,9 @@ import { violations } from "../../decode.js";
 import { type Fault, Field, show } from "../../field.js";
 import { asId } from "../../id.js";
 import { each, type Faults, type Rule } from "../../rule.js";
-import { isRunning } from "../../state/tasks.js";
+import { isRunning, reportTopics } from "../../state/tasks.js";
 import { section } from "./source.js";
-import { asOf, completedResult, isHandle, reportTopics, TaskLog } from "./task-log.js";
+import { asOf, completedResult, isHandle, TaskLog } from "./task-log.js";
 
 function unexplainedFailure(task: Field): Faults {
   const message = task.get("statusMessage");

@@ -27,9 +27,6 @@ export interface Input {
   answeredAt: number | undefined;
 }
 
-/** The topics whose field is a task with its input requests or its outcome. */
-export const reportTopics: readonly string[] = ["result tasks/get", "notification notifications/tasks"];
-
 export function isHandle({ kind, body, from }: Line): boolean {
   return kind === "result" && from === "server" && body.get("resultType").value === "task";
 }

@@ -1,5 +1,5 @@
 import type { Revision } from "@mcp-schema/all";
-import { rules } from "../../rules/index.js";
+import { rules } from "../../rule-list.js";
 import type { Checked, ConnectionLinter } from "../../traffic/connection-linter.js";
 import type { Assume } from "../../traffic/version-finder.js";
 import type { Reading } from "../../transcript-line.js";
@@ -26,17 +26,11 @@ export interface Check {
 }
 
 export interface Verdict extends Checked {
-  /** The message is past the limits of the check, which says so in a finding. */
-  readonly isUnchecked?: boolean;
   /** For a value of a tool file: how many tools it holds. */
   readonly tools?: number | undefined;
 }
 
 const LINKS = new Map(rules.map((rule) => [rule.id, rule.links]));
-
-export function specificationLink(revision: string, page: string): string {
-  return `https://modelcontextprotocol.io/specification/${revision}/${page}`;
-}
 
 export function markOf({ source, root = "", envelope }: Entry): EntryMark {
   return { source, root, from: envelope?.from };

@@ -12,7 +12,7 @@ export class RuleCheck implements Check {
   check(_: Entry, reading: Reading, position: Position, linter: ConnectionLinter): Verdict {
     const checked = linter.push(reading, position);
     if (!checked.from) this.#checkedAlone++;
-    return { ...checked, isUnchecked: reading.passedOver !== undefined };
+    return checked;
   }
 
   lastNote(): string | undefined {

@@ -1,24 +1,26 @@
-import { forVersion, REVISIONS, type Revision, ValidationError } from "@mcp-schema/all";
+import { forVersion, REVISIONS, type Revision } from "@mcp-schema/all";
 import { extendProtocol, type RequestLike } from "@mcp-schema/core";
-import { bindSafeDecodeMessage, isObject } from "@mcp-schema/core/internal";
-import { extensionId as appsId, resourceUi, toolUi } from "@mcp-schema/ext-apps";
+import { bindSafeDecodeMessage } from "@mcp-schema/core/internal";
+import { extensionId as appsId, McpUiResourceMeta, McpUiToolMeta } from "@mcp-schema/ext-apps";
+import { faultsOf, violations } from "../../decode.js";
 import { officialExtensions } from "../../extensions/index.js";
-import { Field } from "../../field.js";
+import { type Fault, Field } from "../../field.js";
 import { SIDES } from "../../line.js";
 import { lintTools } from "../../lint-tools.js";
+import { specificationLink } from "../../rule-list.js";
 import { channelWith } from "../../rulebook.js";
+import { schemaRule } from "../../rules/decoding.js";
 import { type KeptTool, toolsIn } from "../../tool-file.js";
-import type { ConnectionLinter } from "../../traffic/connection-linter.js";
+import { type ConnectionLinter, findingAt } from "../../traffic/connection-linter.js";
 import { type Arrival, assumeRevision } from "../../traffic/version-finder.js";
 import type { Reading } from "../../transcript-line.js";
 import type { Finding, Position, Side } from "../../types.js";
 import { counted } from "../../words.js";
 import { type Entry, looksLikeMessage } from "../formats/item.js";
 import type { Check, EntryMark, Verdict } from "./check.js";
-import { definitionLink, schemaFindings } from "./schema-findings.js";
 
-/** The lists of a result whose items may have a `_meta.ui`, with its reader. */
-const UI_LISTS = { tools: toolUi, resources: resourceUi, contents: resourceUi };
+/** The lists of a result whose items may have a `_meta.ui`, with its definition. */
+const UI_LISTS = { tools: McpUiToolMeta, resources: McpUiResourceMeta, contents: McpUiResourceMeta };
 
 /** Holds messages to the schema of a revision and of the official extensions that they declare, and tools to `Tool`. */
 export class SchemaCheck implements Check {
@@ -86,13 +88,19 @@ export class SchemaCheck implements Check {
     const input = message.string === undefined ? message.value : JSON.stringify(message.value);
     const decode = bindSafeDecodeMessage(protocol);
     const errors = (sender ? [sender] : SIDES).map((from) => decode(input, { ...options, from }).error);
-    if (errors.includes(undefined)) return declared.has(appsId) ? uiFindings(message, revision, position) : [];
+    if (errors.includes(undefined))
+      return findingsOf(declared.has(appsId) ? uiFaults(message.get("result")) : [], position, "");
 
     const method = protocol.methods[String(message.get("method").string)];
     const definition = method?.definition ?? (message.has("result") ? asked?.results[0] : undefined);
     const isInSpecification = !channel && !(method ?? asked)?.extension;
     const link = isInSpecification ? definitionLink(revision, definition?.name ?? "JSONRPCMessage") : "";
-    return schemaFindings(errors[0], revision, { ...position, link });
+    const { errorCodes, metaKeys } = protocol;
+    const blamed = new Map([
+      [errorCodes.methodNotFound, message.get("method")],
+      [errorCodes.unsupportedVersion, message.at(["params", "_meta", metaKeys.protocolVersion])],
+    ]);
+    return findingsOf(faultsOf(errors[0], message, blamed.get(errors[0]?.rpcCode)), position, link);
   }
 
   /** What a message declares holds from that message on. */
@@ -115,7 +123,7 @@ export function definitionCheck(name: string): Check {
     assume: () => undefined,
     check({ source, message }, _, position, { revision, hostLimits }) {
       const { error } = forVersion(revision).definition(name).safeFromJson(source.text);
-      const faults = schemaFindings(error, revision, { ...position, link: definitionLink(revision, name) });
+      const faults = findingsOf(faultsOf(error, new Field(message)), position, definitionLink(revision, name));
       return { from: undefined, findings: [...faults, ...hostLimits.findingsOf(message, position)] };
     },
   };
@@ -142,19 +150,19 @@ function toolFindings(kept: readonly KeptTool[], revision: Revision, position: P
 }
 
 /** What is wrong with each `_meta.ui` in a result. */
-function uiFindings(message: Field, revision: Revision, position: Position): Finding[] {
-  return Object.entries(UI_LISTS).flatMap(([key, read]) =>
-    message
-      .at(["result", key])
-      .items()
-      .flatMap(({ value, pointer }) => {
-        try {
-          if (isObject(value)) read(value);
-          return [];
-        } catch (error) {
-          if (!(error instanceof ValidationError)) throw error;
-          return schemaFindings(error, revision, { ...position, link: "" }, pointer);
-        }
-      }),
-  );
+function uiFaults(result: Field): Fault[] {
+  return Object.entries(UI_LISTS).flatMap(([key, definition]) => {
+    const owners = result.get(key).items();
+    return owners
+      .map((owner) => owner.at(["_meta", "ui"]))
+      .flatMap((ui) => (ui.exists ? violations(definition, ui) : []));
+  });
+}
+
+function definitionLink(revision: Revision, name: string): string {
+  return specificationLink(revision, `schema#${name.toLowerCase()}`);
+}
+
+function findingsOf(faults: readonly Fault[], position: Position, link: string): Finding[] {
+  return faults.map((fault) => ({ ...findingAt(position, schemaRule, fault), link }));
 }

@@ -1,9 +1,10 @@
-import { forVersion, REVISIONS, type Revision } from "@mcp-schema/all";
+import { REVISIONS, type Revision } from "@mcp-schema/all";
 import { quote } from "@mcp-schema/core";
+import { specificationLink } from "../../rule-list.js";
 import { STRAY_OUTPUT_RULE } from "../../settings.js";
 import type { Entry, Flaw, Problem } from "../formats/item.js";
 import { findFault } from "../text/syntax.js";
-import { markOf, specificationLink, within } from "./check.js";
+import { markOf, within } from "./check.js";
 
 const FLAWS: Readonly<Record<Flaw, string>> = {
   "byte-order-mark": "a byte order mark precedes this message, so a peer may drop it; write UTF-8 without one",
@@ -20,10 +21,9 @@ export function framingProblems(entry: Entry, revision: Revision | undefined): P
   const isHttp = entry.envelope?.status !== undefined;
   const message = isStrayOutput(entry) ? describe(entry, isHttp) : entry.flaw && FLAWS[entry.flaw];
   if (!message) return [];
-  // Every revision says the same, so any page serves before one is known.
-  const { revision: linked, movedSections } = forVersion(revision ?? (REVISIONS.at(-1) as Revision)).protocol;
   const section = `basic/transports#${isHttp ? "sending-messages-to-the-server" : "stdio"}`;
-  const link = specificationLink(linked, movedSections[section] ?? section);
+  // Every revision says the same, so any page serves before one is known.
+  const link = specificationLink(revision ?? (REVISIONS.at(-1) as Revision), section);
   return [{ rule: STRAY_OUTPUT_RULE, level: "must", message, link, ...within(markOf(entry), "") }];
 }
 

@@ -3,10 +3,10 @@ import { claudeDesktop } from "./claude-desktop.js";
 import { STATUS_LINE } from "./curl.js";
 import { CURL_COMMAND } from "./curl-command.js";
 import { HostLogReader } from "./host-log.js";
+import type { Reader } from "./item.js";
 import { JsonReader } from "./json.js";
 import { PasteReader } from "./paste.js";
 import { FENCE } from "./prose.js";
-import type { Reader } from "./reader.js";
 import { vscode } from "./vscode.js";
 
 const HOST_LOGS = [claudeDesktop, vscode];

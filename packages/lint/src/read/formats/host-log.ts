@@ -2,12 +2,11 @@ import type { Side } from "../../types.js";
 import type { Line } from "../text/lines.js";
 import type { Source } from "../text/source.js";
 import { type Piece, readSource, valueIn } from "../text/values.js";
-import type { Item } from "./item.js";
+import type { Item, Reader } from "./item.js";
 import { PassedOver } from "./passed-over.js";
 import { PasteReader } from "./paste.js";
 import { cutItems, payloadItems } from "./payload.js";
 import { FENCE } from "./prose.js";
-import type { Reader } from "./reader.js";
 import { Restarts } from "./restarts.js";
 
 /** What a line of a host's log says about one server. `start` and `end` are offsets in the line. */

@@ -1,5 +1,6 @@
 import { valueAt } from "@mcp-schema/core/internal";
 import type { Gap, Level, Side, TranscriptLine } from "../../types.js";
+import type { Line } from "../text/lines.js";
 import type { Source, Span } from "../text/source.js";
 
 /** The rules that are about a file and not about the protocol. */
@@ -48,6 +49,14 @@ export type Item =
   /** Headers that no entry may carry, and whose credentials a later message may repeat. */
   | { readonly headers: object }
   | { readonly note: string; readonly unread?: number };
+
+/** Reads one format. Every reader yields the same items, so that the checks never learn which it was. */
+export interface Reader {
+  push(line: Line): Iterable<Item>;
+  end(): Iterable<Item>;
+  /** Why a file of this format may hold no message. */
+  readonly whyNothing?: string | undefined;
+}
 
 export function isEntry(item: Item): item is Entry {
   return "source" in item && !isProblem(item);

@@ -3,8 +3,8 @@ import type { Line } from "../text/lines.js";
 import { type Piece, ValueReader, valueIn } from "../text/values.js";
 import { documentItems } from "./document.js";
 import { harEntries } from "./har.js";
+import type { Reader } from "./item.js";
 import { type Item, looksLikeMessage } from "./item.js";
-import type { Reader } from "./reader.js";
 import { transcriptItems } from "./transcript.js";
 
 /** Reads a file that is nothing but JSON: a transcript, bare messages or one document. */

@@ -4,10 +4,10 @@ import { CurlExchanges, STATUS_LINE } from "./curl.js";
 import { CURL_COMMAND, CurlCommand } from "./curl-command.js";
 import { documentItems } from "./document.js";
 import { after, type Fragment } from "./fragment.js";
+import type { Reader } from "./item.js";
 import { type Item, looksLikeMessage } from "./item.js";
 import { PassedOver } from "./passed-over.js";
 import { EmbeddedValue, FENCE, startOfValue } from "./prose.js";
-import type { Reader } from "./reader.js";
 import { carriesMessage, SSE_FIELD, type SseEvent, SseReader } from "./sse.js";
 import { isTranscriptLine, transcriptItems } from "./transcript.js";
 

@@ -2,9 +2,9 @@ import { valueAt } from "@mcp-schema/core/internal";
 import stripAnsi from "strip-ansi";
 import { isBlank, type Line, NOT_TEXT } from "../text/lines.js";
 import { readerByHead, readerByLine } from "./choose.js";
+import type { Reader } from "./item.js";
 import { CUT_RULE, type Item, isEntry, isProblem, looksLikeMessage } from "./item.js";
 import { JsonReader } from "./json.js";
-import type { Reader } from "./reader.js";
 
 /** How much of a file may be read to tell its format. */
 const HEAD_CHARACTERS = 2 ** 20;

@@ -40,6 +40,8 @@ function lineItems(piece: Piece): Item[] {
     const { key, message } = malformed;
     return [{ rule: TRANSCRIPT_RULE, level: "must", message, source, at: `/${key}` }, ...gaps(connection)];
   }
-  const { message, ...envelope } = value as unknown as TranscriptLine;
-  return [{ source, message, root: "/message", connection, envelope }];
+  const { message, from, headers, status, replyStatus, inResponseTo } = value as unknown as TranscriptLine;
+  return [
+    { source, message, root: "/message", connection, envelope: { from, headers, status, replyStatus, inResponseTo } },
+  ];
 }

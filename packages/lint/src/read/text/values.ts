@@ -1,5 +1,5 @@
 import { JsonError, parseJson } from "@mcp-schema/core";
-import { isBlank, type Line, MAX_BYTES, NOT_TEXT, TOO_LARGE, unusableInput } from "./lines.js";
+import { isBlank, type Line, LineSplitter, MAX_BYTES, NOT_TEXT, TOO_LARGE, unusableInput } from "./lines.js";
 import type { Source } from "./source.js";
 import { findFault, leavesOpen, type SyntaxFault } from "./syntax.js";
 
@@ -76,12 +76,19 @@ export class ValueReader {
   }
 }
 
+/** Every value of a whole text. */
+export function readValues(bytes: Uint8Array): Piece[] {
+  const splitter = new LineSplitter();
+  const reader = new ValueReader();
+  return [...[...splitter.push(bytes), ...splitter.end()].flatMap((line) => [...reader.push(line)]), ...reader.end()];
+}
+
 function indentOf(text: string): number {
   return text.length - text.trimStart().length;
 }
 
 /** Reads consecutive lines as one value. */
-export function readLines(lines: readonly Line[]): Piece {
+function readLines(lines: readonly Line[]): Piece {
   const text = lines.map((line) => line.text).join("\n");
   return readSource({ text, line: lines[0]?.number ?? 1 }, lines.find((line) => line.fault)?.fault);
 }

@@ -1,36 +1,35 @@
-import { forVersion, REVISIONS } from "@mcp-schema/all";
-import type { Protocol } from "@mcp-schema/core";
-import { officialExtensions } from "../extensions/index.js";
-import { appliesTo, type Rule } from "../rule.js";
-import type { RuleInfo } from "../types.js";
-import { cancellationRules } from "./cancellation.js";
-import { capabilityRules } from "./capabilities.js";
-import { connectionAdvice } from "./connection-advice.js";
-import { contentRules } from "./content.js";
-import { decodingRules } from "./decoding.js";
-import { elicitationRules } from "./elicitation.js";
-import { embeddedSchemaRules, usableSchemaRule } from "./embedded-schemas.js";
-import { errorRules } from "./errors.js";
-import { hostAdvice } from "./host-advice.js";
-import { httpRules } from "./http.js";
-import { httpHeaderRules } from "./http-headers.js";
-import { inputRequiredRules } from "./input-required.js";
-import { jsonRpcRules } from "./json-rpc.js";
-import { lifecycleRules } from "./lifecycle.js";
-import { loggingRules } from "./logging.js";
-import { metaRules } from "./meta.js";
-import { paginationRules } from "./pagination.js";
-import { progressRules } from "./progress.js";
-import { promptRules } from "./prompts.js";
-import { resourceRules } from "./resources.js";
-import { samplingRules } from "./sampling.js";
-import { spellingAdvice } from "./spelling-advice.js";
-import { subscriptionRules } from "./subscriptions.js";
-import { taskNegotiationRules } from "./task-negotiation.js";
-import { taskRules } from "./tasks.js";
-import { toolAdvice } from "./tool-advice.js";
-import { toolRules } from "./tools.js";
-import { versionRules } from "./versions.js";
+import { forVersion, REVISIONS, type Revision } from "@mcp-schema/all";
+import { officialExtensions } from "./extensions/index.js";
+import { appliesTo, type Rule } from "./rule.js";
+import { cancellationRules } from "./rules/cancellation.js";
+import { capabilityRules } from "./rules/capabilities.js";
+import { connectionAdvice } from "./rules/connection-advice.js";
+import { contentRules } from "./rules/content.js";
+import { decodingRules } from "./rules/decoding.js";
+import { elicitationRules } from "./rules/elicitation.js";
+import { embeddedSchemaRules, usableSchemaRule } from "./rules/embedded-schemas.js";
+import { errorRules } from "./rules/errors.js";
+import { hostAdvice } from "./rules/host-advice.js";
+import { httpRules } from "./rules/http.js";
+import { httpHeaderRules } from "./rules/http-headers.js";
+import { inputRequiredRules } from "./rules/input-required.js";
+import { jsonRpcRules } from "./rules/json-rpc.js";
+import { lifecycleRules } from "./rules/lifecycle.js";
+import { loggingRules } from "./rules/logging.js";
+import { metaRules } from "./rules/meta.js";
+import { paginationRules } from "./rules/pagination.js";
+import { progressRules } from "./rules/progress.js";
+import { promptRules } from "./rules/prompts.js";
+import { resourceRules } from "./rules/resources.js";
+import { samplingRules } from "./rules/sampling.js";
+import { spellingAdvice } from "./rules/spelling-advice.js";
+import { subscriptionRules } from "./rules/subscriptions.js";
+import { taskNegotiationRules } from "./rules/task-negotiation.js";
+import { taskRules } from "./rules/tasks.js";
+import { toolAdvice } from "./rules/tool-advice.js";
+import { toolRules } from "./rules/tools.js";
+import { versionRules } from "./rules/versions.js";
+import type { RuleInfo } from "./types.js";
 
 const coreGroups: Readonly<Record<string, readonly Rule[]>> = {
   Decoding: decodingRules,
@@ -82,11 +81,16 @@ export const channelRules: readonly Rule[] = [...decodingRules, ...jsonRpcRules]
 /** These run after all others on a line, because they report what the others left unexplained or unchecked. */
 export const closingRules: readonly Rule[] = [...decodingRules, usableSchemaRule, ...connectionAdvice];
 
-function linkOf({ source }: Rule, { revision, traits, movedSections }: Protocol): string {
-  const section = typeof source === "string" ? source : source(traits);
-  if (URL.canParse(section)) return section;
+/** The address of "page#heading" in a revision's specification, wherever that revision has moved it to. */
+export function specificationLink(revision: Revision, section: string): string {
+  const { movedSections } = forVersion(revision).protocol;
   const current = movedSections[section] ?? section.replace(/^[^#]+/, (page) => movedSections[page] ?? page);
   return `https://modelcontextprotocol.io/specification/${revision}/${current}`;
+}
+
+function linkOf({ source }: Rule, revision: Revision): string {
+  const section = typeof source === "string" ? source : source(forVersion(revision).protocol.traits);
+  return URL.canParse(section) ? section : specificationLink(revision, section);
 }
 
 export function infoOf(rule: Rule): RuleInfo {
@@ -94,9 +98,7 @@ export function infoOf(rule: Rule): RuleInfo {
   const revisions = Object.freeze(
     REVISIONS.filter((revision) => appliesTo(rule, forVersion(revision).protocol.traits)),
   );
-  const links = Object.fromEntries(
-    revisions.map((revision) => [revision, linkOf(rule, forVersion(revision).protocol)]),
-  );
+  const links = Object.fromEntries(revisions.map((revision) => [revision, linkOf(rule, revision)]));
   return Object.freeze({ id, level, summary, revisions, links: Object.freeze(links) });
 }
 
