@@ -1,5 +1,4 @@
 import type { Revision } from "@mcp-schema/all";
-import { rulebookOf } from "./rulebook.js";
 import { checkedRule } from "./rules/decoding.js";
 import { Secrets } from "./secrets.js";
 import { assertOptions } from "./settings.js";
@@ -11,8 +10,6 @@ import type { Finding, Linter, LinterOptions } from "./types.js";
 /** Starts linting traffic. Without `revision`, each connection's is found from its messages. */
 export function createLinter<Mark = unknown>(revision?: Revision, options: LinterOptions = {}): Linter<Mark> {
   assertOptions(revision, options);
-  // An extension that does not fit the revision is refused here, and not at the first line.
-  if (revision) rulebookOf(revision, options.extensions ?? []);
   const secrets = new Secrets();
   const revealed: Finding[] = [];
   const reveal = (findings: readonly Finding[]): void => {

@@ -18,14 +18,15 @@ export interface Rulebook {
 
 const rulebooks = new WeakMap<Protocol, Rulebook>();
 
+/** The extensions that are not for another revision. */
+export function fitting(extensions: readonly Extension[], revision: Revision): Extension[] {
+  return extensions.filter((extension) => (extension?.revision ?? revision) === revision);
+}
+
 /** A revision with the official extensions, and with `extensions`, which replace an official one of the same id. */
 export function knownProtocol(revision: Revision, extensions: readonly Extension[] = []): Protocol {
-  const official = officialExtensions
-    .flatMap(({ definition }) => definition ?? [])
-    .filter(
-      (definition) =>
-        (definition.revision ?? revision) === revision && !extensions.some((own) => own?.id === definition.id),
-    );
+  const definitions = officialExtensions.flatMap(({ definition }) => definition ?? []);
+  const official = fitting(definitions, revision).filter(({ id }) => !extensions.some((own) => own?.id === id));
   return extendProtocol(forVersion(revision).protocol, [...official, ...extensions]);
 }
 

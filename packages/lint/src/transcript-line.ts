@@ -37,7 +37,7 @@ const FIELDS: readonly (readonly [key: string, expected: string, read: (value: u
   ["connection", "a string or a number", asConnection],
   ["from", '"client" or "server"', asSide],
   ["message", "the JSON-RPC message", (value) => value],
-  ["headers", "an object of strings", readHeaders],
+  ["headers", "an object", (value) => (isObject(value) ? value : undefined)],
   ["status", "an integer", readStatus],
   ["replyStatus", "an integer", readStatus],
   ["inResponseTo", "the name of a method", (value) => new Field(value).string],
@@ -82,6 +82,7 @@ export function readTranscriptLine(line: unknown): Reading {
   }
 
   const headers = readHeaders(line.headers);
+  if (!headers && isObject(line.headers)) problems.push('"headers" of a transcript line must be an object of strings');
   const recorded = {
     message,
     weight: message.weight + (headers ? bytesOf([...headers]) : 0),

@@ -144,21 +144,18 @@ describe("a value", () => {
     expect(check(schema, valid, invalid)).toEqual([`5 tool-output-matches-schema ${pointer}`.trim()]);
   });
 
-  it.each(["(?i)^(a+)+$", "^(?P<n>a)(?P=n)$", "\\Aa\\z"])(
-    "is held to all but /%s/, which is named once",
-    (pattern) => {
-      const schema = { items: { pattern, maxLength: 99 } };
-      const findings = lint(NEW, transcript(schema, [], [`${"a".repeat(60)}!`], ["aa"], ["a".repeat(100)]));
-      expect(findings).toMatchObject([
-        {
-          index: 5,
-          rule: "embedded-schema-usable",
-          message: expect.stringContaining('"/items/pattern" the pattern is not run'),
-        },
-        { index: 9, rule: "tool-output-matches-schema" },
-      ]);
-    },
-  );
+  it.each(["(?i)^(a+)+$", "^(?P<n>a)(?P=n)$", "\\Aa\\z"])("is held to all but /%s/, which is named once", (pattern) => {
+    const schema = { items: { pattern, maxLength: 99 } };
+    const findings = lint(NEW, transcript(schema, [], [`${"a".repeat(60)}!`], ["aa"], ["a".repeat(100)]));
+    expect(findings).toMatchObject([
+      {
+        index: 5,
+        rule: "embedded-schema-usable",
+        message: expect.stringContaining('"/items/pattern" the pattern is not run'),
+      },
+      { index: 9, rule: "tool-output-matches-schema" },
+    ]);
+  });
 
   it("is not blamed where a skipped pattern might have saved it", () => {
     expect(check({ not: { pattern: "(?i)x" } }, "a")).toEqual(["3 embedded-schema-usable"]);

@@ -55,6 +55,7 @@ describe("push", () => {
       { from: "client", message: Object.defineProperty({}, "id", { enumerable: true, get: () => JSON.parse("") }) },
     ],
     ["headers as text", { ...ping, headers: "Accept: */*" }],
+    ["a header that is a number", { ...ping, headers: { "content-length": 5 } }],
     ["a status as text", { ...ping, replyStatus: "202" }],
   ])("reports %s as `schema` and carries on", (_, line) => {
     const findings = lint(OLD, [line, client.request(2, "ping"), server.result(2, { a: 1 })]);
@@ -154,6 +155,14 @@ describe("extensions", () => {
       "0 schema /params/n",
       "1 result-matches-request /result/n",
     ]);
+  });
+
+  it("are used only in their own revision, where that is left to be found", () => {
+    const extensions = [forVersion(NEW).defineExtension({ id: "com.example/sums", requests })];
+    expect(brief(undefined, [ask(1, "com.example/double", { n: "1" })], { extensions })).toEqual([
+      "0 schema /params/n",
+    ]);
+    expect(brief(undefined, handshake(), { extensions })).toEqual([]);
   });
 
   it("are a list", () => {

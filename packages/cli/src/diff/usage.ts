@@ -21,7 +21,7 @@ Exit status:
       .argument("<to>", "the same, for the later side", parseSide)
       .argument("[Definition]", "of revisions, only this definition and those that it uses")
       .addOption(formatOption())
-      .option("--trusted", "also run patterns with lookaround or backreferences, which may take any time")
+      .option("--trusted", "give patterns with lookaround or backreferences as long as they take")
       .action(async (from, to, only, { format, trusted }) => {
         const { diffRevisions, diffToolFiles } = await import("./run.js");
         if (isRevision(from) && isRevision(to)) return finish(await diffRevisions(from, to, only, format, io));

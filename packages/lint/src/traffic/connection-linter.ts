@@ -6,7 +6,7 @@ import { Line } from "../line.js";
 import { type OlderVersion, olderVersion } from "../older-versions.js";
 import { findParts } from "../parts.js";
 import { type Faults, maxFindingsPerRuleAndLine, type Rule } from "../rule.js";
-import { channelWith, type Rulebook, rulebookOf } from "../rulebook.js";
+import { channelWith, fitting, type Rulebook, rulebookOf } from "../rulebook.js";
 import { checkedRule, schemaRule } from "../rules/decoding.js";
 import { Connection } from "../state/connection.js";
 import type { Reading, Recorded } from "../transcript-line.js";
@@ -68,7 +68,7 @@ export class ConnectionLinter {
     this.revision = revision;
     this.hostLimits = new HostLimits(settings.hosts);
     this.#settings = settings;
-    this.#rulebook = rulebookOf(revision, settings.extensions ?? []);
+    this.#rulebook = rulebookOf(revision, fitting(settings.extensions ?? [], revision));
     this.#connection = new Connection(this.#rulebook.vocabulary, trackers, settings.version);
     this.#senders = new Senders(this.#connection);
   }

@@ -8,7 +8,7 @@ import { type Fault, Field } from "../../field.js";
 import { SIDES } from "../../line.js";
 import { lintTools } from "../../lint-tools.js";
 import { specificationLink } from "../../rule-list.js";
-import { channelWith } from "../../rulebook.js";
+import { channelWith, fitting } from "../../rulebook.js";
 import { schemaRule } from "../../rules/decoding.js";
 import { type KeptTool, toolsIn } from "../../tool-file.js";
 import { type ConnectionLinter, findingAt } from "../../traffic/connection-linter.js";
@@ -77,10 +77,8 @@ export class SchemaCheck implements Check {
   ): Finding[] {
     const { revision, channel } = linter;
     const declared = this.#declare(message, linter);
-    const extensions = officialExtensions
-      .flatMap(({ id, definition }) => (declared.has(id) && definition) || [])
-      .filter((definition) => (definition.revision ?? revision) === revision);
-    const protocol = channel ?? extendProtocol(forVersion(revision).protocol, extensions);
+    const extensions = officialExtensions.flatMap(({ id, definition }) => (declared.has(id) && definition) || []);
+    const protocol = channel ?? extendProtocol(forVersion(revision).protocol, fitting(extensions, revision));
     // A method that the revision lacks has no result to hold a response to; it is reported at the request.
     const asked = protocol.methods[String(typeof request === "object" ? request.method : request)];
     const options = { requestFor: () => asked?.results[0] && request, extensions: this.#acceptsUnknown };
