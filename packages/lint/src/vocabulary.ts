@@ -23,7 +23,7 @@ export class Vocabulary {
     /** Methods that an earlier revision has and this one, extensions aside, does not. */
     readonly removed: ReadonlySet<string | undefined> = new Set(),
     /** The official extensions, some of which add nothing to the protocol. */
-    readonly official: readonly { readonly id: string }[] = [],
+    readonly official: readonly { readonly id: string; readonly streams?: readonly string[] }[] = [],
   ) {
     this.methods = Object.values(protocol.methods) as ProtocolMethod[];
     this.#decode = bindSafeDecodeMessage(protocol);

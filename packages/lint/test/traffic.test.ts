@@ -1,4 +1,5 @@
 import { createLinter } from "@mcp-schema/lint";
+import { checkPortability } from "@mcp-schema/tools";
 import { describe, expect, it } from "vitest";
 import { answer, ask, brief, client, handshake, lint, listing, NEW, OLD, server, tool } from "./support.js";
 
@@ -76,6 +77,27 @@ it("holds listed tools to the limits of `hosts`", () => {
   expect(lint(OLD, oldListing("a.b"), { hosts: ["vscode"] })).toMatchObject([
     { rule: "host/vscode/name-characters", index: 4, link: expect.stringContaining("https://") },
   ]);
+});
+
+it("holds all the pages of a listing to a limit on the whole list, also past an empty cursor", () => {
+  const page = (id, nextCursor) => {
+    const tools = Array.from({ length: 15 }, (_, index) => tool(`t${id}_${index}`, { inputSchema }));
+    return [client.request(id, "tools/list"), server.result(id, { tools, nextCursor })];
+  };
+  const inputSchema = { type: "object", properties: { a: { type: "string" } }, additionalProperties: false };
+  const expected = checkPortability([...page(1)[1].message.result.tools, ...page(2)[1].message.result.tools], {
+    hosts: ["anthropic-strict"],
+  });
+  const findings = lint(OLD, [...page(1, ""), ...page(2)], { hosts: ["anthropic-strict"] });
+  expect(expected.length).toBeGreaterThan(1);
+  expect(findings.map(({ message }) => message)).toEqual(expected.map(({ message }) => message));
+});
+
+it("counts the server's name where a host puts it before a tool's", () => {
+  const lines = oldListing("t".repeat(40));
+  expect(brief(OLD, lines, { hosts: ["cursor"] })).toEqual([]);
+  lines[1] = server.result(0, { ...lines[1].message.result, serverInfo: { name: "s".repeat(40), version: "1" } });
+  expect(brief(OLD, lines, { hosts: ["cursor"] })).toEqual([expect.stringContaining("name-too-long-with-server")]);
 });
 
 it("masks a credential that a finding quotes", () => {

@@ -1,4 +1,3 @@
-import { officialExtensions } from "../extensions/index.js";
 import type { Line } from "../line.js";
 import type { Check, Rule } from "../rule.js";
 import type { Connection } from "../state/connection.js";
@@ -13,11 +12,11 @@ function neededList(line: Line): string | undefined {
 }
 
 /** An official extension is always known, so its codes count only for its own methods, or where the server declares it. */
-function isAssigned(code: number, { protocol, known }: Line, { session }: Connection): boolean {
+function isAssigned(code: number, { protocol, known, vocabulary }: Line, { session }: Connection): boolean {
   const isIn = (codes: object = {}): boolean => Object.values(codes).includes(code);
   const owners = protocol.extensions.filter(({ errorCodes }) => isIn(errorCodes));
   if (owners.length === 0) return isIn(protocol.errorCodes) || isIn(protocol.retiredErrorCodes);
-  const isOfficial = (id: string): boolean => officialExtensions.some((extension) => extension.id === id);
+  const isOfficial = (id: string): boolean => vocabulary.official.some((extension) => extension.id === id);
   const declared = session.capabilities.server?.get("extensions");
   return owners.some(({ id }) => id === known?.extension || declared?.has(id) || !isOfficial(id));
 }

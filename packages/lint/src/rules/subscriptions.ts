@@ -1,5 +1,3 @@
-import type { ProtocolMethod } from "@mcp-schema/core";
-import { officialExtensions } from "../extensions/index.js";
 import { type Field, show } from "../field.js";
 import { asId } from "../id.js";
 import type { Line } from "../line.js";
@@ -26,10 +24,11 @@ function filterOf(line: Line, connection: Connection): Field | undefined {
 }
 
 /** The requests that open the streams on which a method may travel; undefined for an unknown or a third party's method. */
-function ownStreams(known: ProtocolMethod | undefined): readonly string[] | undefined {
+function ownStreams(method: string | undefined, vocabulary: Line["vocabulary"]): readonly string[] | undefined {
+  const known = vocabulary.method(method);
   if (!known) return undefined;
   if (known.extension === undefined || known.filterKey) return [];
-  const official = officialExtensions.find(({ id }) => id === known.extension);
+  const official = vocabulary.official.find(({ id }) => id === known.extension);
   return official && (official.streams ?? []);
 }
 
@@ -73,14 +72,14 @@ export const subscriptionRules: readonly Rule[] = [
     source: "basic/patterns/subscriptions#receiving-notifications",
     needs: "listenSubscriptions",
     on: {
-      notification: (_, { meta, keys, from, method = "", known, vocabulary, broke }, connection) => {
+      notification: (_, { meta, keys, from, method = "", vocabulary, broke }, connection) => {
         const tag = meta.get(keys.subscriptionId);
         const id = asId(tag.value);
         if (id === undefined || from === "client" || requestScoped.includes(method)) return undefined;
         if (broke.has("subscription-notification-tagged")) return undefined;
         const requests = connection.requests.client;
         const exchange = requests.find(id);
-        const streams = ownStreams(known);
+        const streams = ownStreams(method, vocabulary);
         if (exchange?.method === "subscriptions/listen" && !streams?.length) {
           // A server may announce its teardown both ways, in either order.
           const ended = exchange.state === "answered" || exchange.state === "ended";
@@ -88,7 +87,7 @@ export const subscriptionRules: readonly Rule[] = [
         }
         // An extension, such as events, may tag the streams of its own requests in the same way.
         if (exchange) {
-          const offered = ownStreams(vocabulary.method(exchange.method));
+          const offered = ownStreams(exchange.method, vocabulary);
           if (!streams && !offered) return undefined;
           if ((streams ?? offered)?.includes(exchange.method))
             return exchange.state === "answered" && tag.fault(`the stream ${tag.shown} has ended`);

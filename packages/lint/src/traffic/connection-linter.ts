@@ -66,15 +66,16 @@ export class ConnectionLinter {
   constructor(revision: Revision, settings: Settings) {
     const trackers = officialExtensions.flatMap(({ State }) => State ?? []);
     this.revision = revision;
-    this.hostLimits = new HostLimits(settings.hosts);
     this.#settings = settings;
     this.#rulebook = rulebookOf(revision, fitting(settings.extensions ?? [], revision));
+    this.hostLimits = new HostLimits(this.#rulebook.vocabulary.protocol, settings.hosts);
     this.#connection = new Connection(this.#rulebook.vocabulary, trackers, settings.version);
     this.#senders = new Senders(this.#connection);
   }
 
   get bytes(): number {
-    return bytesWhenEmpty + this.#connection.bytes + this.#senders.bytes + this.#heldBytes;
+    const besides = this.#senders.memory.bytes + this.hostLimits.memory.bytes + this.#heldBytes;
+    return bytesWhenEmpty + this.#connection.bytes + besides;
   }
 
   /** The protocol of an extension's own channel, once the connection has shown itself to be one. */

@@ -1,10 +1,11 @@
+import type { Protocol } from "@mcp-schema/core";
 import { valueAt } from "@mcp-schema/core/internal";
 import { checkPortability, hosts } from "@mcp-schema/tools";
+import { Field } from "../field.js";
+import { bytesOf } from "../size.js";
+import { Memory } from "../state/memory.js";
 import { toolsIn } from "../tool-file.js";
 import type { Finding, Position } from "../types.js";
-
-/** Far past any host's limit, so that a listing without end fills no memory. */
-const MAX_NAMES = 10_000;
 
 export function isHostRule(id: string): boolean {
   return hosts.some((host) => String(id).startsWith(`host/${host}/`));
@@ -13,21 +14,29 @@ export function isHostRule(id: string): boolean {
 /** Holds the tools of one connection to the limits of the named hosts. */
 export class HostLimits {
   readonly #hosts: readonly string[];
-  /** The names on the pages of a listing so far. A client that starts over adds none twice. */
-  readonly #listed = new Set<unknown>();
+  readonly #serverInfoKey: string;
+  readonly memory = new Memory();
+  /** The tools on the pages of a listing so far, by name. A client that starts over adds none twice. */
+  readonly #listed = this.memory.recent<unknown, unknown>();
+  #serverName: string | undefined;
 
-  constructor(hosts: readonly string[] = []) {
+  constructor({ metaKeys }: Protocol, hosts: readonly string[] = []) {
     this.#hosts = hosts;
+    this.#serverInfoKey = `${metaKeys.serverInfo}`;
   }
 
   /** A tool that a host refuses is an error, and one that it alters a warning. */
   findingsOf(value: unknown, position: Position): Finding[] {
-    const kept = this.#hosts.length > 0 ? toolsIn(value) : undefined;
+    if (this.#hosts.length === 0) return [];
+    const result = new Field(valueAt(value, ["result"]) ?? value);
+    const serverInfo = result.has("serverInfo") ? result.get("serverInfo") : result.at(["_meta", this.#serverInfoKey]);
+    this.#serverName = serverInfo.get("name").string ?? this.#serverName;
+    const kept = toolsIn(value);
     if (!kept) return [];
     const tools = kept.map(({ tool }) => tool);
-    const options = { hosts: this.#hosts };
+    const options = { hosts: this.#hosts, ...(this.#serverName && { serverName: this.#serverName }) };
     const findings = [
-      ...checkPortability(this.#wholeList(tools, value), options).filter(({ index }) => index === undefined),
+      ...checkPortability(this.#wholeList(tools, result), options).filter(({ index }) => index === undefined),
       ...checkPortability(tools, options).filter(({ index }) => index !== undefined),
     ];
     const list = kept[0]?.pointer.replace(/\/\d+$/, "") ?? "";
@@ -44,12 +53,12 @@ export class HostLimits {
     );
   }
 
-  /** Stands for the list that a limit on the number of tools applies to: on a last page, that of all pages. */
-  #wholeList(page: readonly unknown[], message: unknown): unknown[] {
-    for (const tool of page) if (this.#listed.size < MAX_NAMES) this.#listed.add(valueAt(tool, ["name"]));
-    const isLast = !(valueAt(message, ["result", "nextCursor"]) ?? valueAt(message, ["nextCursor"]));
-    const length = Math.max(page.length, isLast ? this.#listed.size : 0);
-    if (isLast) this.#listed.clear();
-    return Array.from({ length });
+  /** The list that a limit on all tools together applies to: on a last page, that of all pages. */
+  #wholeList(page: readonly unknown[], result: Field): readonly unknown[] {
+    for (const tool of page) this.#listed.set(valueAt(tool, ["name"]) ?? "", tool, bytesOf(tool));
+    if (result.get("nextCursor").string !== undefined) return page;
+    const all = this.#listed.values();
+    this.#listed.forgetAll();
+    return all.length > page.length ? all : page;
   }
 }

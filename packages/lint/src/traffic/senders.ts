@@ -24,17 +24,13 @@ interface OpenRequest {
 /** Tells from a connection's state who sent a message, and what a response answers. */
 export class Senders {
   readonly #connection: Connection;
-  readonly #memory = new Memory();
+  readonly memory = new Memory();
   /** The requests that either side could have sent, which the connection's state leaves out; `false` once answered. */
-  readonly #unplaced = this.#memory.recent<Id, OpenRequest | false>();
-  readonly #unplacedTokens = this.#memory.recent<Id, true>();
+  readonly #unplaced = this.memory.recent<Id, OpenRequest | false>();
+  readonly #unplacedTokens = this.memory.recent<Id, true>();
 
   constructor(connection: Connection) {
     this.#connection = connection;
-  }
-
-  get bytes(): number {
-    return this.#memory.bytes;
   }
 
   /** Call it before the connection records the message. `named` is its sender, where the input says so. */
