@@ -261,12 +261,6 @@ importers:
       '@mcp-schema/core':
         specifier: workspace:*
         version: link:../core
-      '@mcp-schema/ext-apps':
-        specifier: workspace:*
-        version: link:../ext-apps
-      '@mcp-schema/ext-tasks':
-        specifier: workspace:*
-        version: link:../ext-tasks
       '@mcp-schema/lint':
         specifier: workspace:*
         version: link:../lint
@@ -294,9 +288,6 @@ importers:
       quick-lru:
         specifier: ^7.3.0
         version: 7.3.0
-      shlex:
-        specifier: ^3.0.0
-        version: 3.0.0
       string-width:
         specifier: ^8.3.0
         version: 8.3.0
