@@ -8,9 +8,10 @@ import { HANDSHAKE_REVISION } from "../connection/probe.js";
 export class HostRevision {
   /** Undefined until the host has sent a request. */
   chosen: Revision | undefined;
+  /** Whether the host can no longer change its revision. */
   isSettled = false;
 
-  /** What is no request is answered, if at all, in the terms that most hosts know. */
+  /** Before the first request, a faulty message is answered in the revision that most hosts know. */
   get current(): Revision {
     return this.chosen ?? HANDSHAKE_REVISION;
   }

@@ -1,153 +1,190 @@
 import { randomUUID } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
-import { type Bridge, createBridge, type Step, versionMap } from "@mcp-schema/bridge";
+import { forVersion } from "@mcp-schema/all";
+import { type Bridge, createBridge, type Revision, type Step, versionMap } from "@mcp-schema/bridge";
 import { olderVersions } from "@mcp-schema/lint";
-import { receivedPacket } from "../connection/connection.js";
+import { TOO_LARGE } from "@mcp-schema/lint/internal";
+import { isRequest, methodOf, receivedPacket } from "../connection/connection.js";
+import { Connector } from "../connection/connector.js";
+import { findRevision } from "../connection/find-revision.js";
 import type { Frame } from "../connection/frames.js";
 import { HANDSHAKE_REVISION } from "../connection/probe.js";
 import type { Target } from "../connection/target.js";
-import { waitAtMost } from "../connection/wait.js";
+import { sleep, waitAtMost } from "../connection/wait.js";
 import { EXIT, UsageError } from "../errors.js";
-import { Finder } from "./finder.js";
 import { HostRevision } from "./host-revision.js";
-import type { Outlet } from "./outlet.js";
+import type { ProxyOptions } from "./options.js";
+import { Tools } from "./tools.js";
 import { type Breakdown, Upstream } from "./upstream.js";
+import type { Writer } from "./writer.js";
 
 const VERSIONS = versionMap(Object.fromEntries(olderVersions.map((version) => [version, HANDSHAKE_REVISION])));
 /** A launcher such as `npx` may have to download the server first. */
 const START_TIMEOUT_MS = 120_000;
-/** Each step of the end gets this long: the open calls, the server after its input closes, and after SIGTERM. */
+/** How long the server gets to take the last messages, to end after its input closes, and to end after SIGTERM. */
 const GRACE_MS = 1500;
-/** For a host that has left already: how long the server gets to be found, and then to give its first answer. */
-const START_GRACE_MS = 7000;
+/** Once the host has closed its input: how long open calls may go with no answer and no progress. */
+const SILENCE_MS = 30_000;
 const POLL_MS = 10;
 
 /** Puts a bridge between the host and the server, once the revision of each is known. */
 export class Relay {
   /** Resolves when the server is gone, or was never there. */
   readonly failed: Promise<Breakdown>;
-  readonly #finder: Finder;
+  readonly hostHasSpoken: Promise<void>;
+  readonly #connector: Connector;
+  readonly #started: Promise<unknown>;
   readonly #host = new HostRevision();
-  #early: Frame[] = [];
-  #finding: Promise<void>;
+  /** Set while the server's revision is being found, for which the host's messages wait in `#waiting`. */
+  #finding: Promise<void> | undefined;
+  #waiting: Frame[] = [];
   #upstream: Upstream | undefined;
-  #bridge: Bridge | undefined;
+  #bridge: Bridge<Revision, Revision, true, "pass" | "refuse">;
+  #tools: Tools | undefined;
   /** Resolves when the server has taken the latest messages. */
   #sent: Promise<unknown> = Promise.resolve();
+  /** Set once the host has closed its input: when its open calls are given up. */
+  #deadline: number | undefined;
   #closing: { readonly reason: string | undefined } | undefined;
   #fail!: (breakdown: Breakdown) => void;
+  #onHostMessage!: () => void;
 
   constructor(
-    private readonly target: Target,
-    private readonly outlet: Outlet,
-    private readonly repair: boolean,
+    target: Target,
+    private readonly writer: Writer,
+    private readonly options: ProxyOptions,
   ) {
     this.failed = new Promise((resolve) => (this.#fail = resolve));
-    this.#finder = new Finder(target, {
+    this.hostHasSpoken = new Promise((resolve) => (this.#onHostMessage = resolve));
+    this.#bridge = this.#createBridge(this.#host.current);
+    this.#connector = new Connector(target, {
       // The host's ids may reach the server as they are, and the host may be another proxy.
       idPrefix: `mcp-schema-${randomUUID()}-`,
       timeoutMs: START_TIMEOUT_MS,
       graceMs: GRACE_MS,
-      log: (bytes) => outlet.log(bytes),
+      log: (bytes) => writer.log(bytes),
     });
-    this.#finding = this.#find();
+    this.#started = this.#connector.open().catch((error) => this.#failToReach(error));
   }
 
-  /** Resolves when the frame no longer waits for the server. */
+  /** Resolves when the message no longer waits for the server. */
   fromHost(frame: Frame): Promise<unknown> {
-    const isReady = (): boolean => this.#upstream !== undefined || this.#closing !== undefined;
-    if (isReady() && !this.#host.isSettled) this.#followHost(frame);
-    if (!isReady()) {
-      this.#early.push(frame);
+    this.#onHostMessage();
+    if (!this.#finding && !this.#host.isSettled) this.#followHost(frame);
+    if (this.#finding) {
+      this.#waiting.push(frame);
       return this.#finding;
     }
-    if (frame.isTooLarge) this.outlet.note("not carried: the host's message is larger than 128 MiB");
-    this.outlet.record("host", frame);
-    this.#bridge ??= this.#createBridge();
-    this.#emit(this.#bridge.fromClient(frame.bytes));
+    if (frame.isTooLarge) this.writer.note(`not carried: the host's message cannot be read: ${TOO_LARGE}`);
+    this.writer.record("host", frame);
+    if (this.#tools) this.#tools.fromHost(frame.bytes);
+    else this.#deliver(this.#bridge.fromClient(frame.bytes));
     return this.#sent;
   }
 
-  /** Waits for the calls of a host that has closed its input, as in a shell's pipeline, while answers keep coming. */
-  async finishCalls(): Promise<void> {
-    const patienceMs = this.#early.length > 0 ? START_GRACE_MS : GRACE_MS;
-    // The server is sought again if a waiting message changes the host's revision.
-    for (let finding: Promise<void> | undefined; finding !== this.#finding; ) {
-      finding = this.#finding;
-      await waitAtMost(patienceMs, finding);
-    }
-    let deadline = performance.now() + patienceMs;
-    let open = this.#bridge?.unanswered ?? 0;
-    while (open > 0 && performance.now() < deadline) {
+  /** Waits for the calls of a host that has closed its input, as in a shell's pipeline. */
+  async finishCalls(): Promise<Breakdown | undefined> {
+    this.#deadline = Date.now() + SILENCE_MS;
+    await this.#started;
+    while (this.#finding || this.#bridge.unanswered > 0) {
+      if (Date.now() > this.#deadline) {
+        const reason = `the host has closed its input, and open calls are given up after ${SILENCE_MS / 1000} s of silence`;
+        return { reason, exitCode: EXIT.faulty };
+      }
       await sleep(POLL_MS);
-      const before = open;
-      open = this.#bridge?.unanswered ?? 0;
-      if (open < before) deadline = performance.now() + GRACE_MS;
     }
-    if (open + this.#early.length > 0) this.outlet.note("the host has closed its input, so open calls are given up");
+    return undefined;
   }
 
-  /** Answers what is open, with `reason` if the server has failed, and ends the server. */
+  /** Answers what is open, with `reason` if something has failed, and ends the server. */
   async close(reason: string | undefined): Promise<void> {
     this.#closing = { reason };
-    if (this.#bridge) this.#emit(this.#bridge.close(reason));
-    this.#takeEarly();
-    if (reason === undefined) await waitAtMost(GRACE_MS, this.#sent);
-    await this.#finder.close();
+    this.#deliver(this.#bridge.close(reason));
+    this.#takeWaiting();
+    await waitAtMost(GRACE_MS, this.#sent);
+    await this.#connector.close();
   }
 
-  async #find(): Promise<void> {
-    try {
-      const found = await this.#finder.find();
-      if (this.#closing) return;
-      this.#upstream = new Upstream(this.target, found, this.outlet, {
-        received: (message, requestId) => this.#fromServer(message, requestId),
-        closed: this.#fail,
-      });
-      this.#takeEarly();
-    } catch (error) {
-      if (!(error instanceof UsageError)) throw error;
-      this.#fail({ reason: error.message, exitCode: EXIT.unusable });
-    }
-  }
-
-  #takeEarly(): void {
-    for (const frame of this.#early.splice(0)) void this.fromHost(frame);
-  }
-
+  /** Looks for the server's revision at the host's first request, and again if the host changes its own. */
   #followHost(frame: Frame): void {
-    const before = this.#host.current;
+    const before = this.#host.chosen;
     this.#host.see(receivedPacket(frame).message);
-    if (!this.#bridge || this.#host.current === before) return;
-    this.#emit(this.#bridge.close("the host has gone on in another revision"));
-    this.#bridge = undefined;
-    if (this.#closing || !this.#upstream?.isUsed) return;
-    // The server may have had a handshake in the host's name, and takes no second one.
-    this.#upstream.detach();
-    this.#upstream = undefined;
-    this.outlet.reopen();
-    this.#finding = this.#find();
+    if (this.#host.chosen === before) return;
+    this.#deliver(this.#bridge.close("the host has gone on in another revision"));
+    this.#bridge = this.#createBridge(this.#host.current);
+    if (this.#closing) return;
+    if (this.#upstream) for (const side of ["host", "server"] as const) this.writer.recordAsNewConnection(side);
+    this.#upstream?.detach();
+    // The host's handshake is the probe, so the server must get it as the bridge would send it: checked and mended.
+    const [request] = this.#createBridge(this.#host.current).fromClient(frame.bytes).toServer;
+    const handshake = methodOf(request) === "initialize" ? request : undefined;
+    this.#finding = this.#findServer(handshake).catch((error) => this.#failToReach(error));
   }
 
-  #createBridge(): Bridge {
-    const client = this.#host.current;
-    const server = this.#upstream?.revisionFor(client) ?? client;
-    const bridge = createBridge({ client, server, versions: VERSIONS, extensions: true, repair: this.repair });
+  async #findServer(handshake: object | undefined): Promise<void> {
+    const { writer, options } = this;
+    const found = await findRevision(this.#connector, this.#host.current, handshake);
+    if (this.#closing) return;
+    this.#bridge = this.#createBridge(found.revision);
+    this.#upstream = new Upstream(found, writer, {
+      // This never waits for the server to read, since the server may itself be waiting to write.
+      received: (message, requestId) => {
+        this.#deliver(this.#bridge.fromServer(message, { relatedRequestId: requestId as string | number }));
+        return writer.room();
+      },
+      closed: this.#fail,
+    });
+    const needsHeaders = options.url !== undefined && forVersion(found.revision).protocol.traits.mirroredHeaders;
+    const send = (message: unknown): void => this.#deliver(this.#bridge.fromClient(message));
+    const hasWork = needsHeaders || options.repair || options.host;
+    this.#tools = hasWork
+      ? new Tools({ ...options, needsHeaders, revision: this.#host.current }, writer, send)
+      : undefined;
+    this.#takeWaiting();
+  }
+
+  #failToReach(error: unknown): void {
+    if (!(error instanceof UsageError)) throw error;
+    this.#fail({ reason: error.message, exitCode: EXIT.unusable });
+  }
+
+  #takeWaiting(): void {
+    this.#finding = undefined;
+    for (const frame of this.#waiting.splice(0)) void this.fromHost(frame);
+  }
+
+  #createBridge(server: Revision): Bridge<Revision, Revision, true, "pass" | "refuse"> {
+    const bridge = createBridge({
+      client: this.#host.current,
+      server,
+      versions: VERSIONS,
+      extensions: true,
+      invalid: this.options.strict ? "refuse" : "pass",
+      repair: this.options.repair && { dropInvalidItems: "listings" },
+      setTimer: (milliseconds, resume) => setTimeout(() => this.#deliver(resume()), milliseconds).unref(),
+    });
     if (this.#closing) bridge.close(this.#closing.reason);
     return bridge;
   }
 
-  /** Never waits for the server to read, which may itself be waiting to write. */
-  #fromServer(message: Uint8Array | object, relatedRequestId: string | number | undefined): Promise<void> {
-    if (this.#bridge) this.#emit(this.#bridge.fromServer(message, { relatedRequestId }));
-    else this.outlet.note("left out: the server wrote before the host's first request");
-    return this.outlet.room();
+  #deliver({ toClient, toServer, changes }: Step<Revision, Revision, true, "pass" | "refuse">): void {
+    // While closing, report no losses: the shutdown message already explains them.
+    if (!this.#closing) this.writer.report(changes);
+    const connection = this.#upstream?.connection;
+    if (toServer.length > 0) this.#sent = Promise.all(toServer.map((message) => connection?.send(message)));
+    for (const message of toClient) {
+      if (this.#tools) this.#tools.toHost(message);
+      else this.writer.toHost(message);
+      if (this.#deadline !== undefined) this.#afterHostLeft(message);
+    }
   }
 
-  #emit({ toClient, toServer, changes }: Step): void {
-    // The end has been told of, and explains all that is lost to it.
-    if (!this.#closing) this.outlet.report(changes);
-    for (const message of toClient) this.outlet.toHost(message);
-    if (toServer.length > 0) this.#sent = Promise.all(toServer.map((message) => this.#upstream?.send(message)));
+  #afterHostLeft(message: { readonly id?: unknown; readonly method?: unknown }): void {
+    if (message.method === undefined || message.method === "notifications/progress")
+      this.#deadline = Date.now() + SILENCE_MS;
+    if (!isRequest(message)) return;
+    const { internal } = forVersion(this.#host.current).protocol.errorCodes;
+    const error = { code: internal, message: "the host has closed its input, so it cannot answer" };
+    // The rest of the current step must go out first.
+    queueMicrotask(() => this.#deliver(this.#bridge.fromClient({ jsonrpc: "2.0", id: message.id, error })));
   }
 }

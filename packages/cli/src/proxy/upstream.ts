@@ -1,19 +1,11 @@
-import { once } from "node:events";
-import { connect } from "node:net";
-import { urlToHttpOptions } from "node:url";
-import { forVersion } from "@mcp-schema/all";
-import type { Revision } from "@mcp-schema/bridge";
-import { valueAt } from "@mcp-schema/core/internal";
-import type { Connection, Failure, Packet, Receiver } from "../connection/connection.js";
-import type { Target } from "../connection/target.js";
-import { waitAtMost } from "../connection/wait.js";
+import { forVersion, type Revision } from "@mcp-schema/all";
+import { TOO_LARGE } from "@mcp-schema/lint/internal";
+import { type Connection, type Failure, methodOf, type Packet, type Receiver } from "../connection/connection.js";
+import type { FoundServer } from "../connection/find-revision.js";
 import { EXIT } from "../errors.js";
-import type { FoundServer } from "./finder.js";
-import type { Outlet } from "./outlet.js";
-import { Relister } from "./relister.js";
+import type { Writer } from "./writer.js";
 
-const REACH_MS = 2000;
-
+/** Why the proxy cannot go on. */
 export interface Breakdown {
   readonly reason: string;
   readonly exitCode: number;
@@ -21,102 +13,64 @@ export interface Breakdown {
 
 export interface UpstreamListener {
   /** `requestId` names the request in whose HTTP reply the message came. */
-  received(message: Uint8Array | object, requestId: string | number | undefined): Promise<void>;
+  received(message: Uint8Array | object, requestId: unknown): Promise<void>;
   closed(breakdown: Breakdown): void;
 }
 
 /** The server's side of the proxy. What goes wrong in the transport becomes an error response, a note or the end. */
 export class Upstream implements Receiver {
-  /** Whether the server has been sent anything but the probe. */
-  isUsed = false;
-  readonly #connection: Connection;
-  readonly #relister: Relister | undefined;
-  #listener: UpstreamListener | undefined;
-  /** Over HTTP, what follows `initialize` needs the session in its answer, for which a pipeline does not wait. */
-  #handshake: { readonly id: unknown; readonly held: (() => void)[] } | undefined;
+  readonly revision: Revision;
+  readonly connection: Connection;
 
   constructor(
-    private readonly target: Target,
-    private readonly found: FoundServer,
-    private readonly outlet: Outlet,
-    listener: UpstreamListener,
+    { revision, dialogue }: FoundServer,
+    private readonly writer: Writer,
+    private listener: UpstreamListener | undefined,
   ) {
-    this.#listener = listener;
-    this.#connection = found.dialogue.handOver(this);
-    this.#relister = "url" in target ? new Relister(this.#connection, forVersion(found.revision).protocol) : undefined;
-  }
-
-  /** The host's own if the server offers it, since nothing is then lost. */
-  revisionFor(host: Revision): Revision {
-    return this.found.versions.includes(host) ? host : this.found.revision;
-  }
-
-  send(message: object): Promise<void> {
-    const method = valueAt(message, ["method"]);
-    const held = this.#handshake?.held;
-    if (held && method !== undefined) return new Promise((resolve) => held.push(() => resolve(this.send(message))));
-    if (method === "initialize" && "url" in this.target) this.#handshake = { id: valueAt(message, ["id"]), held: [] };
-    this.isUsed = true;
-    this.#relister?.follow(message);
-    return this.#connection.send(message);
+    this.revision = revision;
+    this.connection = dialogue.handOver(this);
   }
 
   /** Takes no further notice of the server. */
   detach(): void {
-    this.#listener = undefined;
+    this.listener = undefined;
   }
 
   sent(packet: Packet): void {
-    if (this.#listener) this.outlet.record("server", packet);
+    if (this.listener) this.writer.record("server", packet);
   }
 
-  async received(packet: Packet): Promise<void> {
-    if (!this.#listener) return;
+  recovery(packet: Packet): void {
+    this.sent(packet);
+  }
+
+  newSession(): void {
+    this.writer.recordAsNewConnection("server");
+  }
+
+  note(text: string): void {
+    this.writer.note(text);
+  }
+
+  received(packet: Packet): void | Promise<void> {
     // It may have answered any of the open requests, which would then wait for ever.
-    if (packet.isTooLarge) return this.closed({ reason: "the server's message is larger than 128 MiB" });
-    this.outlet.record("server", packet);
-    await this.#pass(packet.bytes, packet.message, packet.requestId);
+    if (packet.isTooLarge) return this.closed({ reason: `the server's message cannot be read: ${TOO_LARGE}` });
+    this.sent(packet);
+    return this.listener?.received(packet.bytes, packet.requestId);
   }
 
-  async failed({ message, requestId }: Packet, { reason, status }: Failure): Promise<void> {
-    const method = valueAt(message, ["method"]);
-    if (method === "initialize") return this.#listener?.closed({ reason, exitCode: EXIT.unusable });
-    if (status === undefined && "url" in this.target && !(await isReachable(this.target.url))) {
-      return this.closed({ reason: `the server is gone: ${reason}` });
+  failed({ message, requestId }: Packet, { reason }: Failure): void {
+    const method = methodOf(message);
+    const error = { code: forVersion(this.revision).protocol.errorCodes.internal, message: reason };
+    if (method === "initialize") {
+      this.listener?.closed({ reason, exitCode: EXIT.unusable });
+    } else if (this.listener) {
+      this.note(`not carried: ${method ?? "a response"}: ${reason}`);
+      if (requestId !== undefined) void this.listener.received({ jsonrpc: "2.0", id: requestId, error }, requestId);
     }
-    this.outlet.note(`not carried: ${method ?? "a response"}: ${reason}`);
-    const error = { code: forVersion(this.found.revision).protocol.errorCodes.internal, message: reason };
-    const response = { jsonrpc: "2.0", id: requestId, error };
-    if (requestId !== undefined) await this.#pass(response, response, requestId);
   }
 
   closed({ reason }: Failure): void {
-    this.#listener?.closed({ reason, exitCode: EXIT.faulty });
-  }
-
-  async #pass(input: Uint8Array | object, message: unknown, requestId: unknown): Promise<void> {
-    const handshake = this.#handshake;
-    if (handshake && handshake.id === requestId && valueAt(message, ["method"]) === undefined) {
-      this.#handshake = undefined;
-      for (const send of handshake.held) send();
-    }
-    if (this.#relister?.takes(message, requestId)) return;
-    await this.#listener?.received(input, requestId as string | number | undefined);
-  }
-}
-
-/** Tells one broken reply from a server that has ended. A slow network is not taken for the latter. */
-async function isReachable(url: URL): Promise<boolean> {
-  const socket = connect(
-    Number(url.port) || (url.protocol === "https:" ? 443 : 80),
-    `${urlToHttpOptions(url).hostname}`,
-  );
-  try {
-    await waitAtMost(REACH_MS, once(socket, "connect"));
-    return true;
-  } catch {
-    return false;
-  } finally {
-    socket.destroy();
+    this.listener?.closed({ reason, exitCode: EXIT.faulty });
   }
 }

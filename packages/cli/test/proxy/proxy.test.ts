@@ -1,355 +1,280 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { readFileSync } from "node:fs";
-import { createServer } from "node:http";
-import { join } from "node:path";
-import { createInterface } from "node:readline";
-import { setTimeout as sleep } from "node:timers/promises";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { ENV, folder, handshake, jsonl, MAIN, meta, NEW, notification, OLD, request, run } from "../helpers.js";
-import { expectGone, PATIENT } from "../processes.js";
-import { scriptedCommand, scriptedHandler, sdkCommand, sdkHandler, serve } from "../servers/index.js";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
+import { describe, expect, test, vi } from "vitest";
+import { execute, handshake, meta, NEW, notification, OLD, request, tool } from "../helpers.js";
+import { ADD, INFO } from "../servers/script.mjs";
+import { fakeServer, pause, useFastClock } from "./fake-stdio.js";
+import { opened, PAIRS, PIPELINE, start, sumOf, transcript } from "./host.js";
 
-const SECRET = "s3cr3t-t0ken-value";
-const AUTHORIZATION = ["--header", `Authorization: Bearer ${SECRET}`];
-const TELL_PID = `console.error("pid " + process.pid)`;
+vi.mock("../../src/connection/stdio.js", () => import("./fake-stdio.js"));
+useFastClock();
 
-/** A host that speaks by script. Reading a line that is not JSON fails the test. */
-function start(args: string[], nodeOptions: string[] = [], whenDone = onTestFinished) {
-  const child = spawn(process.execPath, [...nodeOptions, MAIN, "proxy", ...args], { cwd: folder, env: ENV });
-  whenDone(() => void child.kill("SIGKILL"));
-  const waiting = new Map();
-  const host = {
-    child,
-    stderr: "",
-    others: [],
-    ended: once(child, "close").then(([status, signal]) => status ?? signal),
-    send: (message) => child.stdin.write(jsonl(message)),
-    ask(message) {
-      host.send(message);
-      return new Promise((resolve) => waiting.set(message.id, resolve));
-    },
-    async open(revision, asked = revision) {
-      if (revision === NEW) return host.ask(request(0, "server/discover", meta()));
-      const [initialize, , initialized] = handshake(asked);
-      const answer = await host.ask(initialize.message);
-      host.send(initialized.message);
-      return answer;
-    },
-    add: (revision, id, a = id) =>
-      host.ask(request(id, "tools/call", { name: "add", arguments: { a }, ...(revision === NEW && meta()) })),
-    serverPid: () => vi.waitFor(() => [...host.stderr.matchAll(/pid (\d+)/g)].at(-1)[1], PATIENT),
-    end() {
-      child.stdin.end();
-      return host.ended;
-    },
-  };
-  child.stdin.on("error", () => {});
-  child.stderr.on("data", (chunk) => (host.stderr += chunk));
-  createInterface({ input: child.stdout }).on("line", (line) => {
-    const message = JSON.parse(line);
-    (waiting.get(message.id) ?? ((other) => host.others.push(other)))(message);
-    waiting.delete(message.id);
-  });
-  return host;
-}
-
-const scripted = (version, overrides?) => ["--", ...scriptedCommand(version, overrides)];
-/** What a pipeline writes at once, without waiting for an answer. */
-const PIPELINE = jsonl(...[0, 2].map((index) => handshake()[index].message), request(1, "tools/list"));
 const LISTED = [
   { id: 0, result: {} },
   { id: 1, result: { tools: expect.any(Array) } },
 ];
-const sumOf = (answer) => answer.result?.structuredContent.sum ?? answer;
-const transcript = (name) =>
-  readFileSync(join(folder, name), "utf8")
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
+
+/** A server that answers each call after `a` seconds. */
+function slowServer(version) {
+  const server = fakeServer(version, {
+    "tools/call"({ arguments: { a } }, answer) {
+      const { id } = server.received.at(-1);
+      setTimeout(() => server.write({ id, ...answer }), a * 1000);
+    },
+  });
+  return server;
+}
 
 describe("finding the revisions", () => {
-  test.concurrent.for([
-    ["speaks both", ["--", ...sdkCommand("dual")]],
-    ["is of 2025-06-18", scripted("2025-06-18")],
-    ["ignores the probe", scripted(OLD, "{ unknown() {} }")],
-    ["accepts anything", scripted(OLD, "{ unknown: () => ({ result: {} }) }")],
-    ["dies of the probe", scripted(OLD, "{ unknown: () => process.exit(1) }")],
-    ["refuses it and dies", scripted(OLD, "{ unknown: (_, no) => (setImmediate(process.exit), no) }")],
-    ["starts slowly", scripted(NEW, "{ startMs: 3500 }")],
-  ])("both kinds of host reach a server that %s", async ([, args], { onTestFinished }) => {
-    await Promise.all(
-      [OLD, NEW].map(async (revision) => {
-        const host = start(args, [], onTestFinished);
-        expect(await host.open(revision)).toHaveProperty("result.capabilities.tools");
-        expect(sumOf(await host.add(revision, 1))).toBe(2);
-        expect([await host.end(), host.others]).toEqual([0, []]);
-      }),
-    );
+  describe.each([OLD, NEW])("a %s host", (revision) => {
+    test.each([
+      ["is of 2025-06-18", "2025-06-18", () => ({})],
+      ["ignores the probe", OLD, () => ({ unknown() {} })],
+      ["accepts anything", OLD, () => ({ unknown: () => ({ result: {} }) })],
+      ["dies of the probe", OLD, (exit) => ({ unknown: () => void exit() })],
+      ["refuses it and dies", OLD, (exit) => ({ unknown: (_, no) => queueMicrotask(exit) ?? no })],
+      ["starts slowly", NEW, () => ({ startMs: 3500 })],
+    ])("reaches a server that %s", async (_, version, overrides) => {
+      const server = fakeServer(
+        version,
+        overrides(() => server.exit(1)),
+      );
+      const host = start(server.args);
+      expect(await host.open(revision)).toHaveProperty("result.capabilities.tools");
+      expect(sumOf(await host.add(revision, 1))).toBe(2);
+      expect([await host.end(), host.others]).toEqual([0, []]);
+    });
   });
 
   test.each([NEW, "2025-06-18"])("a host of 2025-06-18 is answered in its version by a %s server", async (version) => {
-    const host = start(scripted(version));
+    const host = start(fakeServer(version).args);
     expect(await host.open(OLD, "2025-06-18")).toHaveProperty("result.protocolVersion", "2025-06-18");
     expect(sumOf(await host.add(OLD, 1))).toBe(2);
   });
 
   test.each([OLD, NEW])("a host may probe a %s server, and then make a handshake", async (version) => {
-    const host = start(["--out", "fallback.jsonl", ...scripted(version)]);
+    const host = start(["--out", `fallback-${version}.jsonl`, ...fakeServer(version).args]);
     await host.ask(request("probe", "server/discover", meta()));
     expect(await host.open(OLD)).toHaveProperty("result.serverInfo.name", "scripted");
     expect((await host.add(OLD, 1)).result).not.toHaveProperty("resultType");
-    expect([await host.end(), run(["lint", "fallback.jsonl"]).status]).toEqual([0, 0]);
+    expect([await host.end(), (await execute(["lint", `fallback-${version}.jsonl`])).status]).toEqual([0, 0]);
   });
 
   test("a host whose version is refused may go on to a handshake", async () => {
-    const host = start(scripted(NEW));
+    const host = start(fakeServer(NEW).args);
     const _meta = { ...meta()._meta, "io.modelcontextprotocol/protocolVersion": "2099-01-01" };
     expect(await host.ask(request("early", "tools/list", { _meta }))).toHaveProperty("error.data.supported", [NEW]);
     expect(await host.open(OLD)).toHaveProperty("result.protocolVersion", OLD);
   });
 
   test("a host that is another proxy gets the answer to its probe", async () => {
-    const other = start(scripted(NEW, '{ frame: (text) => (console.error(text), text + "\\n") }'));
-    const { id } = await vi.waitFor(() => JSON.parse(other.stderr.split("\n")[0]), PATIENT);
-    const host = start(scripted(NEW));
-    expect(await host.ask(request(id, "server/discover", meta()))).toHaveProperty("result.supportedVersions", [NEW]);
+    const other = fakeServer(NEW);
+    await opened(NEW, other);
+    const host = start(fakeServer(NEW).args);
+    expect(await host.ask(other.received[0])).toHaveProperty("result.supportedVersions", [NEW]);
   });
 
   test("a line that is no request earns its error and settles nothing", async () => {
-    const host = start(scripted(OLD));
-    host.child.stdin.write("hello\n");
+    const host = start(fakeServer(OLD).args);
+    host.stdin.write("hello\n");
     expect(await host.add(NEW, 1)).toHaveProperty("result.resultType", "complete");
     expect(host.others).toMatchObject([{ error: { code: -32700 } }]);
   });
 
-  test("a server that offers the host's revision is spoken to in it", async () => {
-    const discover = `(_, { result }) => ({ result: { ...result, supportedVersions: [NEW, "${OLD}"] } })`;
-    const initialize = `() => ({ result: { protocolVersion: "${OLD}", capabilities: { tasks: {} }, serverInfo: INFO } })`;
-    const host = start(
-      scripted(NEW, `{ anyVersion: true, "server/discover": ${discover}, initialize: ${initialize} }`),
-    );
-    expect(await host.open(OLD)).toHaveProperty("result.capabilities", { tasks: {} });
+  test("a server that speaks the host's revision is spoken to in it, whatever its discovery lists", async () => {
+    const initialize = () => ({ result: { protocolVersion: OLD, capabilities: { tasks: {} }, serverInfo: INFO } });
+    const server = fakeServer("first", { initialize });
+    expect(await start(server.args).open(OLD)).toHaveProperty("result.capabilities", { tasks: {} });
+    expect([server.starts, server.received[0].params]).toEqual([1, handshake()[0].message.params]);
+  });
+
+  test("an invalid handshake reaches the server mended, or with --strict not at all", async () => {
+    const { message } = handshake()[0];
+    const sloppy = { ...message, params: { ...message.params, capabilities: [] } };
+    const [mended, strict] = [fakeServer(OLD), fakeServer(OLD)];
+    expect(await start(["--repair", ...mended.args]).ask(sloppy)).toHaveProperty("result");
+    expect(await start(["--strict", ...strict.args]).ask(sloppy)).toHaveProperty("error.code", -32602);
+    expect([...mended.received, ...strict.received].map(({ params }) => params.capabilities)).not.toContainEqual([]);
   });
 });
 
 describe("a faulty server", () => {
-  const forgetful = scripted(
-    NEW,
-    `{ "tools/call": (_, { result }) => ({ result: { ...result, resultType: undefined } }) }`,
-  );
+  const forgetful = () =>
+    fakeServer(NEW, { "tools/call": (_, { result }) => ({ result: { ...result, resultType: undefined } }) });
 
-  test.each([OLD, NEW])("a %s host gets an error for an invalid result", async (revision) => {
-    const host = start(forgetful);
-    await host.open(revision);
+  test.each([OLD, NEW])("a %s host gets an invalid result, and there is a note", async (revision) => {
+    const host = await opened(revision, forgetful());
+    expect([sumOf(await host.add(revision, 1)), host.stderr]).toEqual([
+      2,
+      expect.stringMatching(/passed on.*resultType/),
+    ]);
+  });
+
+  test.each([OLD, NEW])("with --strict a %s host gets an error instead", async (revision) => {
+    const host = await opened(revision, forgetful(), "--strict");
     expect((await host.add(revision, 1)).error).toEqual({
       code: -32603,
       message: expect.stringContaining("resultType"),
     });
-    await host.end();
     expect(host.stderr).toMatch(/not carried.*resultType/);
   });
 
-  test.each([OLD, NEW])("--repair mends it for a %s host, and says so without flooding", async (revision) => {
-    const host = start(["--repair", ...forgetful]);
-    await host.open(revision);
+  test.each([
+    [OLD, []],
+    [NEW, ["--strict"]],
+  ])("--repair mends it for a %s host with %j, and says so without flooding", async (revision, options) => {
+    const host = await opened(revision, forgetful(), "--repair", ...options);
     for (let id = 1; id <= 12; id++) expect(sumOf(await host.add(revision, id))).toBe(id + 1);
-    await host.end();
     expect(host.stderr.match(/mended \/result\/resultType.*/g)).toEqual([
       expect.any(String),
       expect.stringContaining("10 times"),
     ]);
   });
 
+  test.each(PAIRS)(
+    "a %s host gets the list of a %s server with bad tools, which --repair mends or drops",
+    async (revision, version) => {
+      const tools = [ADD, { name: "untyped", inputSchema: {} }, { name: "bare" }];
+      const list = async (...options) => {
+        const host = await opened(revision, fakeServer(version, { tools }), ...options);
+        return [(await host.request(revision, 1, "tools/list")).result.tools, host.stderr];
+      };
+      expect(await list()).toEqual([tools, expect.stringContaining("/result/tools/1/inputSchema")]);
+      expect(await list("--repair")).toEqual([[ADD, tool("untyped")], expect.stringContaining("/result/tools/2")]);
+    },
+  );
+
   test("what is no message stays off stdout, and is named on stderr", async () => {
-    const host = start(scripted(NEW, '{ frame: (text) => "\\u001b[1mReady\\n" + text + "\\n" }'));
-    await host.open(OLD);
+    const host = await opened(OLD, fakeServer(NEW, { frame: (text) => `\u001b[1mReady\n${text}` }));
     expect(sumOf(await host.add(OLD, 1))).toBe(2);
     expect([await host.end(), host.others]).toEqual([0, []]);
     expect(host.stderr).toContain("the server sent an invalid message");
     expect(host.stderr).not.toContain("\u001b");
   });
+
+  test.each(PAIRS)("a %s host gets the answer of a %s server from behind stray text", async (revision, version) => {
+    const server = fakeServer(version, { frame: (text) => (text.includes("sum") ? `Adding... ${text}` : text) });
+    const host = await opened(revision, server, "--strict");
+    expect([sumOf(await host.add(revision, 1)), await host.end(), host.others]).toEqual([2, 0, []]);
+  });
+
+  test.each([[[]], [["--strict"]], [["--repair"]]])("a note with %j shows no credential", async (options) => {
+    const host = await opened(OLD, fakeServer(OLD, { "tools/call": () => ({ result: { content: [] } }) }), ...options);
+    await host.request(OLD, 1, "tools/call", { name: "add", arguments: "Bearer s3cr3t-t0ken-value" });
+    expect(host.stderr).toContain("/params/arguments");
+    expect(host.stderr).not.toContain("s3cr3t");
+  });
+});
+
+describe("waiting", () => {
+  test("a busy server is asked again four times a second", async () => {
+    let until: number;
+    const server = fakeServer(NEW, {
+      "tools/call"(_, answer) {
+        until ??= Date.now() + 2000;
+        return Date.now() < until ? { result: { resultType: "input_required", requestState: "busy" } } : answer;
+      },
+    });
+    const host = await opened(OLD, server);
+    expect(sumOf(await host.add(OLD, 1))).toBe(2);
+    expect(server.calls().length).toBeLessThanOrEqual(9);
+  });
+
+  test("a server that asks for roots after the handshake has them before the first call", async () => {
+    const server = fakeServer(OLD);
+    const host = start(server.args);
+    const _meta = { ...meta()._meta, "io.modelcontextprotocol/clientCapabilities": { roots: {} } };
+    await host.request(NEW, 1, "server/discover", { _meta });
+    server.write({ id: "roots", method: "roots/list" });
+    await host.request(NEW, 2, "tools/list", { _meta });
+    await pause(20_000);
+    const call = { name: "add", arguments: { a: 1 }, _meta };
+    const { inputRequests, requestState } = (await host.request(NEW, 3, "tools/call", call)).result;
+    const inputResponses = { [Object.keys(inputRequests)[0]]: { roots: [] } };
+    expect(sumOf(await host.request(NEW, 4, "tools/call", { ...call, inputResponses, requestState }))).toBe(2);
+    expect(server.received.slice(-2)).toMatchObject([{ id: "roots", result: { roots: [] } }, { method: "tools/call" }]);
+  });
+
+  test("a subscription that the server does not offer gets a note", async () => {
+    const host = await opened(NEW, fakeServer(OLD, { capabilities: { resources: { subscribe: false } } }));
+    void host.request(NEW, 1, "subscriptions/listen", { notifications: { resourceSubscriptions: ["a://b"] } });
+    await host.end();
+    expect([host.others[0].params.notifications, host.stderr]).toEqual([
+      {},
+      expect.stringContaining("resourceSubscriptions"),
+    ]);
+  });
 });
 
 describe("the end", () => {
-  test.each([
-    [OLD, NEW],
-    [NEW, OLD],
-    [NEW, NEW],
-  ])("the calls of a %s host get an error when its %s server dies", async (revision, version) => {
-    const host = start(
-      scripted(version, '{ "tools/call": ({ arguments: { a } }) => void (a === 2 && process.exit(3)) }'),
-    );
-    await host.open(revision);
+  test.each(PAIRS)("the calls of a %s host get an error when its %s server dies", async (revision, version) => {
+    const server = fakeServer(version, { "tools/call": ({ arguments: { a } }) => void (a === 2 && server.exit(3)) });
+    const host = await opened(revision, server);
     const error = { code: -32603, message: "the server exited with status 3" };
     expect(await Promise.all([host.add(revision, 1), host.add(revision, 2)])).toMatchObject([{ error }, { error }]);
     expect([await host.ended, host.stderr]).toEqual([1, `mcp-schema: error: ${error.message}\n`]);
   });
 
   test.each([
-    ["crashes at start", ["--", process.execPath, "-e", "throw Error('no database')"], 1, /exited with status 1/],
-    ["does not exist", ["--", "no-such-program"], 2, /cannot start "no-such-program"/],
-  ])("the first request is told why, if the server %s", async (_, args, status, reason) => {
-    const host = start(args);
-    expect((await host.open(OLD)).error.message).toMatch(reason);
-    expect([await host.ended, host.stderr]).toEqual([status, expect.stringMatching(reason)]);
-  });
-
-  test.each([
-    ["of the other revision", scripted(NEW)],
-    ["that has to be started again", scripted(OLD, "{ startMs: 1600, unknown: () => process.exit(1) }")],
-  ])("a pipeline is answered after it closes, by a server %s", async (_, args) => {
-    const host = start(args);
-    host.child.stdin.write(PIPELINE);
+    ["of the other revision", NEW, {}],
+    ["that starts slowly", OLD, { startMs: 20_000 }],
+  ])("a pipeline is answered after it closes, by a server %s", async (_, version, overrides) => {
+    const host = start(fakeServer(version, overrides).args);
+    host.stdin.write(PIPELINE);
     expect([await host.end(), host.others]).toMatchObject([0, LISTED]);
   });
 
   test("a pipeline is waited for while its answers keep coming", async () => {
-    const oneByOne = `{ "tools/call": (_, answer) => (Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 100), answer) }`;
-    const host = start(scripted(NEW, oneByOne));
-    await host.open(OLD);
-    const ids = Array.from({ length: 25 }, (_, index) => index + 1);
-    const answers = Promise.all(ids.map((id) => host.add(OLD, id)));
+    const host = await opened(OLD, slowServer(NEW));
+    const seconds = [3, 25, 50, 75];
+    const answers = Promise.all(seconds.map((id) => host.add(OLD, id)));
     expect(await host.end()).toBe(0);
-    expect((await answers).map(sumOf)).toEqual(ids.map((id) => id + 1));
+    expect((await answers).map(sumOf)).toEqual(seconds.map((id) => id + 1));
   });
 
-  test("a host that reads late gets its last answer whole", async () => {
-    const large = `{ "tools/call": () => ({ result: { content: [{ type: "text", text: "x".repeat(2e6) }] } }) }`;
-    const host = start(scripted(OLD, `(${TELL_PID}, ${large})`));
-    await host.open(OLD);
-    host.child.stdout.pause();
-    const answer = host.add(OLD, 1);
-    const ended = host.end();
-    await expectGone(await host.serverPid());
-    await sleep(3000);
-    host.child.stdout.resume();
-    expect([await ended, (await answer).result.content[0].text.length]).toEqual([0, 2e6]);
+  test("a pipeline is waited for while progress keeps coming", async () => {
+    const server = slowServer(OLD);
+    const host = await opened(OLD, server);
+    const answer = host.request(OLD, 1, "tools/call", {
+      name: "add",
+      arguments: { a: 50 },
+      _meta: { progressToken: 1 },
+    });
+    setTimeout(() => server.write(notification("notifications/progress", { progressToken: 1, progress: 1 })), 25_000);
+    expect([await host.end(), sumOf(await answer)]).toEqual([0, 51]);
+  });
+
+  test("a call that stays silent is answered with an error and cancelled, and the status is 1", async () => {
+    const server = slowServer(NEW);
+    const host = await opened(OLD, server);
+    const answer = host.add(OLD, 1000);
+    expect([await host.end(), (await answer).error.code]).toEqual([1, -32603]);
+    expect(host.stderr).toContain("open calls are given up");
+    expect(server.received.at(-1).method).toBe("notifications/cancelled");
   });
 
   test("the host's leaving is noticed behind a call that the server does not read", async () => {
-    const host = start(
-      scripted(
-        NEW,
-        `(${TELL_PID}, { "tools/call"() { Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0) } })`,
-      ),
-    );
-    await host.open(OLD);
-    void host.add(OLD, 1);
+    const server = fakeServer(NEW);
+    const host = await opened(OLD, server);
+    server.run.send = () => new Promise(() => {});
     const answer = host.add(OLD, 2, "x".repeat(2e6));
-    expect([await host.end(), (await answer).error.code]).toEqual([0, -32603]);
-    expect(host.stderr).toContain("open calls are given up");
-    await expectGone(await host.serverPid());
+    expect([await host.end(), (await answer).error.code]).toEqual([1, -32603]);
   });
 
-  const STUBBORN = `(${TELL_PID}, process.on("SIGTERM", () => {}), setInterval(() => {}, 1000), { "tools/call"() {} })`;
-
-  test.concurrent.for([
-    ["closes stdin", (child) => child.stdin.end(), 0],
-    ["sends SIGTERM", (child) => child.kill("SIGTERM"), "SIGTERM"],
-    ["sends SIGKILL", (child) => child.kill("SIGKILL"), "SIGKILL"],
-  ])("a server that ignores all is gone when the host %s", async ([, leave, ending], { onTestFinished }) => {
-    const host = start(scripted(NEW, STUBBORN), [], onTestFinished);
-    await host.open(OLD);
-    void host.add(OLD, 1);
-    const pid = await host.serverPid();
-    leave(host.child);
-    expect(await host.ended).toBe(ending);
-    await expectGone(pid);
+  test("a question to a host that has closed its input is refused at once", async () => {
+    const server = slowServer(OLD);
+    const host = await opened(OLD, server);
+    void host.add(OLD, 2);
+    setTimeout(() => server.write({ id: "q", method: "roots/list" }), 1000);
+    expect([await host.end(), server.received.at(-1)]).toMatchObject([0, { id: "q", error: { code: -32603 } }]);
   });
 
-  test("a server that has not answered yet is ended too", async () => {
-    const host = start(["--", process.execPath, "-e", `${TELL_PID}; setInterval(() => {}, 1000)`]);
-    const pid = await host.serverPid();
-    expect(await host.end()).toBe(0);
-    await expectGone(pid);
-  });
-});
-
-describe("HTTP", () => {
-  test("a 401 is named, with --header, and its body's secret is hidden", async () => {
-    const url = await serve(({ headers }, reply) => reply.writeHead(401).end(`bad ${headers.authorization}`));
-    const host = start(["--url", url, ...AUTHORIZATION]);
-    const answer = await host.open(OLD);
-    expect(answer.error.message).toMatch(/401.*--header/);
-    expect(await host.ended).toBe(2);
-    expect(JSON.stringify(answer) + host.stderr).not.toContain(SECRET);
-  });
-
-  test("the header goes with every request, and is in no error, remark or recording", async () => {
-    const seen = new Set();
-    const echo = {
-      error: { code: -32603, message: `Bearer ${SECRET} has expired`, data: { token: SECRET, [SECRET]: [4711, 1] } },
-    };
-    const handle = scriptedHandler(OLD, { "tools/call": () => echo });
-    const url = await serve((incoming, ...rest) => {
-      seen.add(incoming.headers.authorization);
-      handle(incoming, ...rest);
-    });
-    const host = start(["--url", url, "--out", "secret.jsonl", "--header", "X-Pin: 4711", ...AUTHORIZATION]);
-    const answer = await host.add(NEW, 1);
-    await host.end();
-    expect([...seen]).toEqual([`Bearer ${SECRET}`]);
-    expect(answer.error).toEqual({
-      code: -32603,
-      message: "REDACTED has expired",
-      data: { token: "REDACTED", REDACTED: ["0", 1] },
-    });
-    expect(new Set(transcript("secret.jsonl").map(({ connection }) => connection))).toEqual(
-      new Set(["host", "server"]),
-    );
-    expect(JSON.stringify(transcript("secret.jsonl")) + host.stderr).not.toContain(SECRET);
-  });
-
-  test("a pipeline's requests wait for the session, which is the only one", async () => {
-    const hosts = [];
-    const handle = await sdkHandler("legacy", "sse");
-    const url = await serve((incoming, reply, message) => {
-      if (message?.method === "initialize") hosts.push(message.params.clientInfo);
-      return handle(incoming, reply, message);
-    });
-    const host = start(["--url", url]);
-    host.child.stdin.write(PIPELINE);
-    await vi.waitFor(() => expect(host.others).toHaveLength(2), PATIENT);
-    expect([await host.end(), host.others, host.stderr]).toMatchObject([0, LISTED, ""]);
-    expect(hosts).toEqual([handshake()[0].message.params.clientInfo]);
-  });
-
-  test("a server that fails the probe is known by its refusal of a handshake", async () => {
-    const handle = scriptedHandler(NEW);
-    let requests = 0;
-    const url = await serve((incoming, reply, message) =>
-      ++requests === 1 ? reply.writeHead(503).end() : handle(incoming, reply, message),
-    );
-    const host = start(["--url", url]);
-    expect(await host.open(OLD)).toHaveProperty("result.serverInfo.name", "scripted");
-  });
-
-  test.each([400, 404])("a server that answers %i to everything cannot be reached", async (status) => {
-    const host = start(["--url", await serve((_, reply) => reply.writeHead(status).end())]);
-    expect((await host.open(OLD)).error.message).toContain(`HTTP ${status}`);
-    expect(await host.ended).toBe(2);
-  });
-
-  test("a broken reply fails its own call, and a server that is gone ends the proxy", async () => {
-    const handle = scriptedHandler(NEW);
-    const server = createServer(async (incoming, reply) => {
-      const message = JSON.parse(Buffer.concat(await incoming.toArray()).toString());
-      const a = message.params.arguments?.a;
-      if (a === 1) reply.writeHead(502).end("<html>Bad Gateway</html>");
-      else if (a === 2) reply.destroy();
-      else if (a === 4) server.close().closeAllConnections();
-      else handle(incoming, reply, message);
-    });
-    await once(server.listen(0, "127.0.0.1"), "listening");
-    onTestFinished(() => void server.close().closeAllConnections());
-    const host = start(["--url", `http://127.0.0.1:${server.address().port}/mcp`]);
-    await host.open(OLD);
-    expect((await host.add(OLD, 1)).error.message).toContain("HTTP 502");
-    expect((await host.add(OLD, 2)).error.message).toContain("failed");
-    expect(sumOf(await host.add(OLD, 3))).toBe(4);
-    expect((await host.add(OLD, 4)).error.message).toContain("the server is gone");
-    expect(await host.ended).toBe(1);
+  test("a recording is added to, also by a run whose server fails", async () => {
+    await (await opened(OLD, fakeServer(OLD), "--out", "twice.jsonl")).end();
+    const first = transcript("twice.jsonl");
+    const server = fakeServer(OLD, { initialize: () => void server.exit(1) });
+    await (await opened(OLD, server, "--out", "twice.jsonl")).ended;
+    expect(transcript("twice.jsonl").slice(0, first.length)).toEqual(first);
   });
 });
 
@@ -357,24 +282,30 @@ test.each([
   [OLD, NEW],
   [NEW, OLD],
 ])(
-  "a %s host makes 100,000 calls to a %s server, a tenth of them cancelled, in a 32 MiB heap",
+  "the calls of a %s host to a %s server, a tenth of them cancelled, leave nothing in memory",
   async (revision, version) => {
-    const host = start(scripted(version), ["--max-old-space-size=32"]);
-    const crashed = host.ended.then(() => Promise.reject(new Error(host.stderr)));
-    crashed.catch(() => {});
-    await host.open(revision);
-    for (let first = 1; first < 100_000; first += 500) {
-      const ids = Array.from({ length: 450 }, (_, index) => first + index);
-      host.child.stdin.cork();
-      for (let id = first + 450; id < first + 500; id++) {
-        void host.add(revision, id);
-        host.send(notification("notifications/cancelled", { requestId: id }));
+    setFlagsFromString("--expose-gc");
+    const server = fakeServer(version);
+    const host = await opened(revision, server);
+    let lastId = 0;
+    async function heapAfter(calls) {
+      for (const end = lastId + calls; lastId < end; ) {
+        for (let count = 0; count < 50; count++) {
+          host.send(request(++lastId, "tools/call", { name: "add", arguments: {}, ...(revision === NEW && meta()) }));
+          host.send(notification("notifications/cancelled", { requestId: lastId }));
+        }
+        const ids = Array.from({ length: 450 }, () => ++lastId);
+        expect((await Promise.all(ids.map((id) => host.add(revision, id)))).map(sumOf)).toEqual(
+          ids.map((id) => id + 1),
+        );
       }
-      const answers = Promise.all(ids.map((id) => host.add(revision, id)));
-      host.child.stdin.uncork();
-      expect((await Promise.race([answers, crashed])).map(sumOf)).toEqual(ids.map((id) => id + 1));
+      server.received.length = host.others.length = 0;
+      runInNewContext("gc")();
+      return process.memoryUsage().heapUsed;
     }
+    const before = await heapAfter(3000);
+    // A request that is kept takes several hundred bytes.
+    expect(((await heapAfter(6000)) - before) / 6000).toBeLessThan(100);
     expect(await host.end()).toBe(0);
   },
-  300_000,
 );

@@ -1,75 +1,83 @@
 import { once } from "node:events";
-import type { BridgeChange } from "@mcp-schema/bridge";
+import type { BridgeChange, PassedFault } from "@mcp-schema/bridge";
 import { stringify } from "@mcp-schema/core";
 import { isObject, valueAt } from "@mcp-schema/core/internal";
+import { Secrets } from "@mcp-schema/lint";
 import QuickLRU from "quick-lru";
 import type { Frame } from "../connection/frames.js";
 import { write } from "../connection/pump.js";
 import { Recorder } from "../connection/recorder.js";
 import type { Redactor } from "../connection/redactor.js";
-import { transcriptLine } from "../connection/transcript.js";
+import { RUN_NAME, transcriptLine } from "../connection/transcript.js";
 import { waitAtMost } from "../connection/wait.js";
+import type { Io } from "../io.js";
 import { remark } from "../output/terminal.js";
 import { formatNumber, styleOf } from "../output/text.js";
 
 /** How far the host may fall behind on a stream before messages wait for it, or log lines are dropped. */
 const MAX_UNREAD_BYTES = 16 * 2 ** 20;
 /** How long the end waits for output that nothing reads. */
-const LAST_WORDS_MS = 2000;
+const LAST_OUTPUT_MS = 2000;
 const MAX_COUNTED_NOTES = 1000;
-/** A mask in one of these would make the message invalid, or part it from its stream. */
+/** A mask in one of these would make the message invalid, or hide which subscription it belongs to. */
 const FIXED_FIELDS: readonly string[] = ["code", "level", "_meta"];
 const VERBS = { repair: "mended", loss: "not carried", unwanted: "left out" } as const;
 
-/** All that the proxy writes: messages for the host, remarks on standard error, and the recording. */
-export class Outlet {
+/** Writes all that the proxy writes: messages for the host, notes on standard error, and the recording. */
+export class Writer {
   /** Resolves if the host closes its end of standard output. */
-  readonly broken = new Promise<void>((resolve) => process.stdout.on("error", () => resolve()));
+  readonly broken: Promise<void>;
   readonly #recorder: Recorder | undefined;
+  readonly #secrets = new Secrets();
   readonly #noteCounts = new QuickLRU<string, number>({ maxSize: MAX_COUNTED_NOTES });
+  /** How many connections each side has had. */
+  readonly #connections = { host: 1, server: 1 };
   #drained: Promise<unknown> | undefined;
-  #opening = 1;
 
   constructor(
+    private readonly io: Io,
     private readonly redactor: Redactor,
     path: string | undefined,
   ) {
-    process.stderr.on("error", () => {});
+    this.broken = new Promise((resolve) => io.stdout.on("error", () => resolve()));
+    io.stderr.on("error", () => {});
     this.#recorder = path === undefined ? undefined : new Recorder(path, (text) => this.remark("error", text));
   }
 
   toHost(message: object): void {
     const line = Buffer.from(`${stringify(this.#withoutSecrets(message))}\n`);
     this.record("host", { from: "server", bytes: line.subarray(0, -1) });
-    process.stdout.write(line);
+    this.io.stdout.write(line);
   }
 
   /** Resolves when the host has room for more. */
   async room(): Promise<void> {
-    if (process.stdout.writableLength < MAX_UNREAD_BYTES) return;
-    this.#drained ??= once(process.stdout, "drain").catch(() => {});
+    if (this.io.stdout.writableLength < MAX_UNREAD_BYTES) return;
+    this.#drained ??= once(this.io.stdout, "drain").catch(() => {});
     await this.#drained;
     this.#drained = undefined;
   }
 
   record(side: "host" | "server", frame: Frame): void {
-    const connection = this.#opening === 1 ? side : `${side} ${this.#opening}`;
-    if (!frame.isTooLarge) this.#recorder?.write(transcriptLine(this.redactor.hideFrame(frame), connection));
+    if (!this.#recorder || frame.isTooLarge) return;
+    const count = this.#connections[side];
+    const connection = `${side} ${RUN_NAME}${count === 1 ? "" : ` ${count}`}`;
+    this.#recorder.write(transcriptLine(this.redactor.hideFrame(frame), connection));
   }
 
-  /** What follows is recorded as a new pair of connections. */
-  reopen(): void {
-    this.#opening++;
+  recordAsNewConnection(side: "host" | "server"): void {
+    this.#connections[side]++;
   }
 
-  /** A conversion is the proxy's job, so it goes without saying. */
-  report(changes: readonly BridgeChange[]): void {
+  /** A conversion is the proxy's job, so it gets no note. */
+  report(changes: readonly (BridgeChange | PassedFault)[]): void {
     for (const { cause, pointer, reason } of changes) {
-      if (cause !== "conversion") this.note(`${VERBS[cause]}${pointer && ` ${pointer}`}: ${reason}`);
+      if (cause === "invalid") this.note(`passed on: ${reason}`);
+      else if (cause !== "conversion") this.note(`${VERBS[cause]}${pointer && ` ${pointer}`}: ${reason}`);
     }
   }
 
-  /** Says a thing the first time, the tenth, the hundredth and so on. */
+  /** Shows a note the first time, the tenth, the hundredth and so on. */
   note(text: string): void {
     const count = (this.#noteCounts.get(text) ?? 0) + 1;
     this.#noteCounts.set(text, count);
@@ -78,21 +86,21 @@ export class Outlet {
   }
 
   remark(kind: "note" | "error", text: string): void {
-    this.log(remark(styleOf(process.stderr), kind, this.redactor.hideQuoted(text)));
+    this.log(remark(styleOf(this.io.stderr, this.io.env), kind, this.#secrets.mask(this.redactor.hideQuoted(text))));
   }
 
   log(text: string | Uint8Array): void {
-    if (process.stderr.writableLength < MAX_UNREAD_BYTES) process.stderr.write(text);
+    if (this.io.stderr.writableLength < MAX_UNREAD_BYTES) this.io.stderr.write(text);
   }
 
   /** Resolves when the host has taken all messages, or has closed its end. */
   flushed(): Promise<void> {
-    return write(process.stdout, "").catch(() => {});
+    return write(this.io.stdout, "").catch(() => {});
   }
 
   async end(): Promise<void> {
     await this.#recorder?.end();
-    await waitAtMost(LAST_WORDS_MS, Promise.allSettled([this.flushed(), write(process.stderr, "")]));
+    await waitAtMost(LAST_OUTPUT_MS, Promise.allSettled([this.flushed(), write(this.io.stderr, "")]));
   }
 
   /** Hosts keep errors and log messages in files. Results are the user's data, which a mask would corrupt. */
