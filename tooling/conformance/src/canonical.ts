@@ -33,7 +33,14 @@ export class Canonical {
   readonly definitions: Record<string, Schema>;
   /** Those of the file itself. */
   readonly names: readonly string[];
-  readonly #ajv = new Ajv2020({ allowUnionTypes: true, validateFormats: false, inlineRefs: false, messages: false });
+  readonly #ajv = new Ajv2020({
+    allowUnionTypes: true,
+    validateFormats: false,
+    inlineRefs: false,
+    messages: false,
+    code: { optimize: false },
+  });
+  readonly #fields = new WeakMap<Schema, ReadonlyMap<string, Schema>>();
   readonly #variants = new Map<Schema, Schema[]>();
 
   constructor(name: Revision | ExtensionName) {
@@ -53,9 +60,13 @@ export class Canonical {
   }
 
   /** The fields that an object schema declares, with those of an `allOf`'s parts. */
-  fieldsOf(schema: Schema): Map<string, Schema> {
+  fieldsOf(schema: Schema): ReadonlyMap<string, Schema> {
     const { allOf = [], properties = {} } = this.resolve(schema);
-    return new Map([...allOf.flatMap((part) => [...this.fieldsOf(part)]), ...Object.entries(properties)]);
+    const fields =
+      this.#fields.get(schema) ??
+      new Map([...allOf.flatMap((part) => [...this.fieldsOf(part)]), ...Object.entries(properties)]);
+    this.#fields.set(schema, fields);
+    return fields;
   }
 
   requiredOf(schema: Schema): string[] {

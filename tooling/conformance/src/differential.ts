@@ -80,8 +80,8 @@ export class Differential {
     return withInput(name, value, () => {
       const definition = this.#definitions(name);
       const valid = this.#canonical.accepts({ $ref: name }, value);
-      const fromJson = definition.safeFromJson(JSON.stringify(value));
-      const fromValue = definition.safeFromValue(value);
+      const fromJson = withoutStacks(() => definition.safeFromJson(JSON.stringify(value)));
+      const fromValue = withoutStacks(() => definition.safeFromValue(value));
       deepStrictEqual(
         { fromJson: fromJson.ok, fromValue: fromValue.ok, isValid: definition.isValid(value) },
         { fromJson: valid, fromValue: valid, isValid: valid },
@@ -107,6 +107,17 @@ export class Differential {
     }
     this.counts.valid++;
     if (unions.some((union) => union.contested)) this.counts.contested++;
+  }
+}
+
+/** Most generated values are refused, and an error's stack costs more than all the rest of a refusal. */
+export function withoutStacks<T>(run: () => T): T {
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    return run();
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
   }
 }
 

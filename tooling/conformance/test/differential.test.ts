@@ -9,15 +9,17 @@ const rounds = Number(process.env.MCP_SCHEMA_ROUNDS ?? 1);
 
 describe.skipIf(!hasData).each(REVISIONS)("%s against Ajv", { timeout: rounds * 120_000 }, (revision) => {
   const { definitionNames } = forVersion(revision);
+  let canonical: Canonical;
   let differential: Differential;
 
   beforeAll(() => {
-    differential = new Differential(new Canonical(revision), forVersion(revision).definition);
+    canonical = new Canonical(revision);
+    differential = new Differential(canonical, forVersion(revision).definition);
     return () => console.info(revision, differential.counts);
   });
 
   test("has exactly the canonical definitions", () => {
-    expect(definitionNames.toSorted()).toEqual(Object.keys(new Canonical(revision).definitions).sort());
+    expect(definitionNames.toSorted()).toEqual(Object.keys(canonical.definitions).sort());
   });
 
   test.each(definitionNames.map((name, index) => [name, index] as const))("%s", (name, index) => {

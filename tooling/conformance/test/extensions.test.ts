@@ -24,6 +24,10 @@ function safeDecode(extension, input, from, request) {
   return apps.safeDecodeViewMessage(input, { from: from === "client" ? "view" : "host", requestFor });
 }
 
+// Shared between tests, since Ajv compiles each schema anew for each instance.
+const canonicals = new Map();
+const canonicalOf = (name) => canonicals.get(name) ?? canonicals.set(name, new Canonical(name)).get(name);
+
 const forms = (message) => [JSON.stringify(message), new TextEncoder().encode(JSON.stringify(message)), message];
 
 describe.skipIf(!hasData).each(Object.keys(EXTENSIONS))("%s against Ajv", { timeout: rounds * 120_000 }, (name) => {
@@ -33,7 +37,7 @@ describe.skipIf(!hasData).each(Object.keys(EXTENSIONS))("%s against Ajv", { time
   let differential: Differential;
 
   beforeAll(() => {
-    canonical = new Canonical(name);
+    canonical = canonicalOf(name);
     differential = new Differential(canonical, (definition) => exported[definition]);
     return () => console.info(name, differential.counts);
   });
@@ -107,7 +111,7 @@ describe.skipIf(!hasData)("the extensions' recorded traffic", () => {
     ],
     ["apps", "apps-view", "McpUiInitializeResult McpUiResourceTeardownResult CallToolResult ReadResourceResult"],
   ])("%s: %s decodes to concrete records and round-trips", (extension, file, expected) => {
-    const canonical = new Canonical(extension);
+    const canonical = canonicalOf(extension);
     const seen = new Set();
     for (const { from, message, request } of recording(file)) {
       for (const input of forms(message)) {

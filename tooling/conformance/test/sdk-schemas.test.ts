@@ -8,6 +8,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Canonical } from "../src/canonical.js";
 import { hasData } from "../src/data.js";
+import { withoutStacks } from "../src/differential.js";
 import { pointersIn, replaceAt } from "../src/json.js";
 import { REPLACEMENTS } from "../src/mutations.js";
 import { Values } from "../src/values.js";
@@ -44,8 +45,8 @@ const OF_THE_REVISION = [
 
 /** Each place at which only one side finds a fault. */
 function disagreements(definition, schema, value) {
-  const ours = definition.safeFromValue(value);
-  const theirs = schema.safeParse(value, { reportInput: true });
+  const ours = withoutStacks(() => definition.safeFromValue(value));
+  const theirs = withoutStacks(() => schema.safeParse(value, { reportInput: true }));
   if (ours.ok === theirs.success) return [];
   if (!ours.ok) return ours.error.issues.map(({ pointer, code }) => ["we refuse", pointer, code]);
   return theirs.error.issues.map(({ path, code, input }) => [

@@ -81,6 +81,24 @@ test("generate writes the package's sources, and verify watches them", () => {
   expect(verify(root)).toEqual([path]);
 });
 
+test("a schema in the extension's own folder needs no pin, and may have a pattern and a least length", () => {
+  const [, folder] = addExtension({});
+  const Coats = { type: "array", items: { ...string, pattern: "^a", title: "an a" }, minItems: 1 };
+  writeFileSync(join(folder, "schema.json"), JSON.stringify({ $defs: { Coats } }));
+  expect(importExtension(folder, join(folder, "schema.json")).definitions).toEqual({
+    Coats: { kind: "list", item: { kind: "string", pattern: "^a", title: "an a" }, minItems: 1 },
+  });
+});
+
+test.each([
+  [{ methods: { "glaze/drip": { nameParam: "a" } } }, "names glaze/drip, which is no method"],
+  [{ errors: { cracked: "Coat" } }, "names Coat, which fixes no error code"],
+])("generate refuses the facts %j", (facts, message) => {
+  const [root, ...args] = addExtension({ Coat: object({ depth: string }) }, facts);
+  writeExtensionModel(...args);
+  expect(() => generate(root)).toThrow(message);
+});
+
 describe("an erratum", () => {
   const corrected = (erratum) => {
     const schema = { aX: { open: false, in: { open: false } }, bX: { open: true, list: [1, 2] }, c: {} };

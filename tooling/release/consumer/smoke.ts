@@ -6,6 +6,8 @@ import { forVersion, UnsupportedRevisionError } from "@mcp-schema/all";
 import { loadVersion } from "@mcp-schema/all/lazy";
 import { convertResult, createBridge, repair } from "@mcp-schema/bridge";
 import { decodeViewMessage, McpUiToolMeta, toolUi } from "@mcp-schema/ext-apps";
+import { events, PollEventsResult, WebhookBody } from "@mcp-schema/ext-events";
+import { ListSkillsResult, skills } from "@mcp-schema/ext-skills";
 import { CreateTaskResult, GetTaskRequest, tasks } from "@mcp-schema/ext-tasks";
 import { createLinter } from "@mcp-schema/lint";
 import { checkPortability, compileTool, diffTools } from "@mcp-schema/tools";
@@ -54,6 +56,31 @@ const steps: Record<string, () => void | Promise<void>> = {
     same(toolUi({ _meta: { ui: { resourceUri: "ui://a" } } }) instanceof McpUiToolMeta, true);
     const link = { jsonrpc: "2.0", id: 1, method: "ui/open-link", params: { url: "https://example.com" } };
     same(decodeViewMessage(link, { from: "view" }).method, "ui/open-link");
+  },
+  skills() {
+    // The digest of no bytes.
+    const digest = "sha256:e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855";
+    const skill = { uri: "skill://a/SKILL.md", frontmatter: { name: "a", description: "A" } };
+    const file = { uri: "skill://a/b.md", digest, size: 0 };
+    const hints = { resultType: "complete", ttlMs: 0, cacheScope: "public" };
+    const page = { ...hints, skills: [{ ...skill, resources: [{ ...file, uri: skill.uri }, file] }] };
+    same(v2026.decodeResult("skills/list", page, { extensions: [skills] }) instanceof ListSkillsResult, true);
+    const linter = createLinter("2026-07-28");
+    const answer = (id: number, inResponseTo: string, result: object) =>
+      linter.push({ from: "server", inResponseTo, message: { jsonrpc: "2.0", id, result } });
+    answer(1, "skills/list", page);
+    const contents = [file, skill].map(({ uri }) => ({ uri, text: uri === skill.uri ? "---\nname: b\n---\n" : "" }));
+    same(
+      answer(2, "resources/read", { ...hints, contents }).flatMap(({ rule }) =>
+        rule.startsWith("skills-") ? rule : [],
+      ),
+      ["skills-file-matches-size", "skills-frontmatter-matches"],
+    );
+  },
+  events() {
+    const polled = v2026.decodeResult("events/poll", { resultType: "complete", events: [] }, { extensions: [events] });
+    same(polled instanceof PollEventsResult, true);
+    same(WebhookBody.fromJson('{"type":"gap"}').type, "gap");
   },
   tools() {
     const named = (name: string, required: string[]) => ({

@@ -15,6 +15,8 @@ import { forVersion } from "@mcp-schema/all";
 import { loadVersion } from "@mcp-schema/all/lazy";
 import { createBridge } from "@mcp-schema/bridge";
 import { decodeViewMessage, toolUi } from "@mcp-schema/ext-apps";
+import { events, WebhookBody } from "@mcp-schema/ext-events";
+import { skills } from "@mcp-schema/ext-skills";
 import { tasks } from "@mcp-schema/ext-tasks";
 import { compileTool, diffTools } from "@mcp-schema/tools";
 
@@ -45,6 +47,9 @@ export const registry = defineExtension({
 export const extended = decodeMessage(text, { from: "client", extensions: [tasks, registry] });
 export const polled = decodeResult("tasks/get", JSON.parse(text), { extensions: [tasks, registry] });
 export const registered = toResultResponse({ id: 1, method: "com.example/register" }, tool, { extensions: [registry] });
+export const listedSkills = decodeResult("skills/list", JSON.parse(text), { extensions: [skills] }).skills;
+export const pushed = decodeMessage(text, { from: "server", extensions: [skills, events] });
+export const posted = WebhookBody.fromJson(text);
 export const view = decodeViewMessage(text, { from: "view" });
 export const ui = toolUi(tool);
 export const checked = compileTool(tool).checkArguments({});
@@ -72,5 +77,7 @@ forVersion("2025-11-25").DiscoverRequest;
 toResultResponse({ id: 1, method: "tools/list" }, { content: [] });
 // @ts-expect-error an extension's methods come with the extension
 message.method === "tasks/get";
+// @ts-expect-error only an event has data
+posted.data;
 // @ts-expect-error only a client sends tools/call
 v2025.decodeMessage(text, { from: "server" }).method === "tools/call";
