@@ -30,10 +30,10 @@ export interface Decoded extends Parts {
   readonly earns: number | undefined;
 }
 
-export function kindOf(message: Field, vocabulary: Vocabulary): Kind {
+export function kindOf(message: Field, vocabulary?: Vocabulary): Kind {
   const method = message.get("method").string;
   if (method !== undefined) {
-    const known = vocabulary.method(method)?.kind;
+    const known = vocabulary?.method(method)?.kind;
     if (known === undefined) return message.has("id") ? "request" : "notification";
     return known === "notification" ? "notification" : "request";
   }

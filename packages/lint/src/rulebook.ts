@@ -40,8 +40,9 @@ export function rulebookOf(revision: Revision, extensions: readonly Extension[])
   return rulebook;
 }
 
-/** For the official extension's channel that has this method. */
+/** For the official extension's channel that has this method, unless a revision has it too. */
 export function channelWith(method: string): Rulebook | undefined {
+  if (REVISIONS.some((revision) => forVersion(revision).protocol.methods[method])) return undefined;
   const extension = officialExtensions.find(({ channel }) => channel?.protocol.methods[method]);
   if (!extension?.channel) return undefined;
   const { protocol, opensWith, rules } = extension.channel;

@@ -1,5 +1,6 @@
 import { REVISIONS, type Revision } from "@mcp-schema/all";
-import { valueAt } from "@mcp-schema/core/internal";
+import { kindOf } from "../decode.js";
+import { Field } from "../field.js";
 import { Secrets } from "../secrets.js";
 import type { ConnectionLinter } from "../traffic/connection-linter.js";
 import { Connections } from "../traffic/connections.js";
@@ -176,27 +177,21 @@ export class Report {
     { from, request }: Verdict,
     index: number,
   ): CheckedMessage {
-    const method = [valueAt(message, ["method"]), request?.method, envelope?.inResponseTo].find(
-      (name) => typeof name === "string",
-    );
-    const id = valueAt(message, ["id"]);
+    const field = new Field(message);
+    const method = field.get("method").string ?? request?.method ?? envelope?.inResponseTo;
+    const id = field.get("id").value;
+    const kind = kindOf(field);
     return {
       index,
       line: source.line,
       connection: typeof connection === "string" ? this.mask(connection) || undefined : connection,
       from: envelope?.from ?? from,
-      kind: kindOf(message),
-      method: method && this.mask(method),
+      kind: kind === "unknown" ? undefined : kind,
+      method: method ? this.mask(method) : undefined,
       id: id === undefined ? undefined : this.mask(JSON.stringify(id)),
       status: envelope?.status ?? envelope?.replyStatus ?? undefined,
       // Indenting a long message would cost far more than the part that is kept.
       text: (limit) => shorten(this.mask(JSON.stringify(message, null, source.text.length > 8 * limit ? 0 : 2)), limit),
     };
   }
-}
-
-function kindOf(message: unknown): CheckedMessage["kind"] {
-  if (valueAt(message, ["method"]) !== undefined)
-    return valueAt(message, ["id"]) === undefined ? "notification" : "request";
-  return (["error", "result"] as const).find((key) => valueAt(message, [key]) !== undefined);
 }

@@ -181,9 +181,7 @@ export class ConnectionLinter {
   /** A method that only an extension's channel has shows the connection to be one, unless it has named an MCP version. */
   #settle(message: Field): void {
     const method = message.get("method").string;
-    const { vocabulary } = this.#rulebook;
-    const isForeign = method !== undefined && !vocabulary.method(method) && !vocabulary.removed.has(method);
-    const channel = isForeign ? channelWith(method) : undefined;
+    const channel = method === undefined || this.#rulebook.vocabulary.method(method) ? undefined : channelWith(method);
     this.#isSettled = !!channel || declaredVersion(message.value) !== undefined;
     if (channel) this.#adopt(channel);
   }

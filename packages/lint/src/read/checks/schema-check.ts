@@ -38,7 +38,8 @@ export class SchemaCheck implements Check {
   /** A verdict on a message is one exact revision's. Tools, and the messages of an extension's channel, name none. */
   readonly assume = (arrivals: readonly Arrival[]): Revision | undefined => {
     const messages = arrivals.map(({ reading }) => reading.recorded?.message.value);
-    if (messages.some(isOfChannel)) return assumeRevision(arrivals);
+    if (messages.some((message) => channelWith(new Field(message).get("method").string ?? "")))
+      return assumeRevision(arrivals);
     const hasTools = arrivals.some(({ position }, at) => !(position.mark as EntryMark).from && keptTools(messages[at]));
     if (!hasTools) return undefined;
     // The newest revision allows the most in a tool, but only a whole response shows whether it is of that one.
@@ -125,11 +126,6 @@ export function definitionCheck(name: string): Check {
       return { from: undefined, findings: [...faults, ...hostLimits.findingsOf(message, position)] };
     },
   };
-}
-
-function isOfChannel(message: unknown): boolean {
-  const method = new Field(message).get("method").string ?? "";
-  return !!channelWith(method) && REVISIONS.every((revision) => !forVersion(revision).protocol.methods[method]);
 }
 
 /** The tools of a value that stands for a tool file. An empty list is rather an empty batch. */

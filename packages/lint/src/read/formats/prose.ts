@@ -1,5 +1,5 @@
 import { MAX_BYTES } from "../text/lines.js";
-import { endOfString } from "../text/strings.js";
+import { scanBrackets } from "../text/strings.js";
 import { type Piece, readSource } from "../text/values.js";
 import { after, type Fragment } from "./fragment.js";
 
@@ -32,7 +32,8 @@ export class EmbeddedValue {
   push(fragment: Fragment): Fragment | undefined {
     const { text } = fragment;
     if (this.#lines.length > 0 && this.#isLeftBy(text)) return fragment;
-    const end = this.#scan(text);
+    const { depth, end } = scanBrackets(text, this.#depth);
+    this.#depth = depth;
     this.#size += text.length;
     this.#fault ??= this.#size > MAX_BYTES && this.#lines.length > 0 ? "too_large" : fragment.fault;
     if (this.#size <= MAX_BYTES)
@@ -51,22 +52,6 @@ export class EmbeddedValue {
     if (FENCE.test(text)) return true;
     if (text.length - content.length > this.#margin) return false;
     return /^[{[]/.test(content) ? !this.#awaitsValue : /^(?!true|false|null)[\p{L}#*$<]/u.test(content);
-  }
-
-  /** The offset after the closing bracket, if it is in this line. */
-  #scan(text: string): number | undefined {
-    const marks = /["{}[\]]/g;
-    for (let mark = marks.exec(text); mark; mark = marks.exec(text)) {
-      if (mark[0] === '"') {
-        const end = endOfString(text, mark.index);
-        if (end < 0) return undefined;
-        marks.lastIndex = end;
-      } else {
-        this.#depth += "{[".includes(mark[0]) ? 1 : -1;
-        if (this.#depth === 0) return marks.lastIndex;
-      }
-    }
-    return undefined;
   }
 }
 

@@ -1,4 +1,4 @@
-import { createScanner, printParseErrorCode, visit } from "jsonc-parser";
+import { printParseErrorCode, visit } from "jsonc-parser";
 import type { Span } from "./source.js";
 import { withoutLongStrings } from "./strings.js";
 
@@ -98,18 +98,4 @@ function causeOf(code: ReturnType<typeof printParseErrorCode>, token: string, de
     return token === "," ? "a trailing comma follows the value; JSON Lines has no commas between lines" : MORE_FOLLOWS;
   }
   return CAUSES[code] ?? "the brackets do not match";
-}
-
-/** Whether a line starts an object or list that later lines could complete. */
-export function leavesOpen(line: string): boolean {
-  if (!/^\s*[[{]/.test(line)) return false;
-  const scanner = createScanner(withoutLongStrings(line), true);
-  let depth = 0;
-  for (scanner.scan(); scanner.getTokenOffset() < line.length; scanner.scan()) {
-    const first = line[scanner.getTokenOffset()];
-    if (first === '"' && scanner.getTokenError()) return false;
-    if (first === "{" || first === "[") depth++;
-    if (first === "}" || first === "]") depth--;
-  }
-  return depth > 0;
 }

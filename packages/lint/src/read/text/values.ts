@@ -1,7 +1,8 @@
 import { JsonError, parseJson } from "@mcp-schema/core";
 import { isBlank, type Line, LineSplitter, MAX_BYTES, NOT_TEXT, TOO_LARGE, unusableInput } from "./lines.js";
 import type { Source } from "./source.js";
-import { findFault, leavesOpen, type SyntaxFault } from "./syntax.js";
+import { scanBrackets } from "./strings.js";
+import { findFault, type SyntaxFault } from "./syntax.js";
 
 /** A piece of the input: a JSON value, or the reason why it is none. */
 export type Piece =
@@ -81,6 +82,12 @@ export function readValues(bytes: Uint8Array): Piece[] {
   const splitter = new LineSplitter();
   const reader = new ValueReader();
   return [...[...splitter.push(bytes), ...splitter.end()].flatMap((line) => [...reader.push(line)]), ...reader.end()];
+}
+
+/** Whether a line starts an object or list that later lines could complete. */
+function leavesOpen(line: string): boolean {
+  const { depth, isInString } = scanBrackets(line, 0);
+  return /^\s*[[{]/.test(line) && depth > 0 && !isInString;
 }
 
 function indentOf(text: string): number {
