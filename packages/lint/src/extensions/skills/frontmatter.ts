@@ -34,6 +34,7 @@ function difference(written: unknown, listed: unknown, pointer: string): string 
 
 /** Whether some parser could give this value for a scalar that is written so. */
 function mayMean(written: string, listed: unknown): boolean {
+  // JavaScript does not read `1_000` or the octal `010` as YAML does, so these may be any number.
   if (typeof listed === "number")
     return /^[-+.\d]/.test(written) && (Number.isNaN(+written) || +written === listed || /^0\d/.test(written));
   if (typeof listed === "boolean") return (listed ? /^(true|yes|on|y)$/i : /^(false|no|off|n)$/i).test(written);
