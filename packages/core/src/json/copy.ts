@@ -139,10 +139,14 @@ function isPlain(object: object): boolean {
 }
 
 function define(object: Container, key: string, value: unknown): void {
-  // Assignment would run the __proto__ setter, and fail on "constructor" where Object.prototype is frozen.
-  if (key in Object.prototype) {
-    Object.defineProperty(object, key, { value, writable: true, enumerable: true, configurable: true });
-  } else object[key] = value;
+  // Assignment would run the __proto__ setter, and it fails on "constructor" where Object.prototype is frozen.
+  if (key !== "__proto__") {
+    try {
+      object[key] = value;
+      return;
+    } catch {}
+  }
+  Object.defineProperty(object, key, { value, writable: true, enumerable: true, configurable: true });
 }
 
 /** Deep copy of data already known to be plain JSON. */

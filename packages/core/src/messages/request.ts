@@ -26,7 +26,7 @@ export function createRequest(base: Protocol, method: string, given: unknown, op
   if (kind ? kind === "input" : !letsAnythingThrough(extensions)) throw unavailable(protocol, method);
 
   const { maxDepth } = limitsOf(options);
-  const { plain, known = new Map() } = intake({ method, params: given, clientInfo, capabilities }, maxDepth);
+  const { plain, known } = intake({ method, params: given, clientInfo, capabilities }, maxDepth);
   const copy = plain as Container;
   let message: unknown = { jsonrpc: "2.0", id, method, ...(given !== undefined && { params: copy.params }) };
   const declare = (metaKey: string | undefined, handshakeKey: string, value: unknown): void => {

@@ -76,7 +76,7 @@ export function bindToResultResponse<Types extends MessageTypes>(base: Protocol)
 function withServerInfo({ metaKeys }: Protocol, request: AnswerableRequest, result: Intake, info: unknown): Intake {
   const path = metaKeys.serverInfo ? ["_meta", metaKeys.serverInfo] : request.method === "initialize" && ["serverInfo"];
   if (!path) return result;
-  const { plain, known = new Map() } = intake(info, UNLIMITED);
-  for (const [source, record] of result.known ?? []) known.set(source, record);
+  const { plain, known = result.known } = intake(info, UNLIMITED);
+  if (known !== result.known) for (const [source, record] of result.known ?? []) known?.set(source, record);
   return { plain: fillIn(result.plain, path, plain, known), known };
 }
