@@ -22,15 +22,17 @@ async function visitWithHandshake(): Promise<void> {
   console.log(`${schema.revision}: @modelcontextprotocol/server-everything over stdio`);
   const server = new Connection(schema.revision, [pathOf("@modelcontextprotocol/server-everything/dist/index.js")]);
   try {
-    const params = { protocolVersion: schema.revision, capabilities: {}, clientInfo };
-    const hello = await server.request(schema.InitializeRequest.create({ id: 1, params }), schema.InitializeResult);
+    const hello = await server.request(
+      schema.createRequest("initialize", {}, { id: 1, clientInfo }),
+      schema.InitializeResult,
+    );
     show(hello, `${hello.serverInfo.name} speaks ${hello.protocolVersion}`);
     server.send(schema.InitializedNotification.create({}));
 
-    const listing = await server.request(schema.ListToolsRequest.create({ id: 2 }), schema.ListToolsResult);
+    const listing = await server.request(schema.createRequest("tools/list", {}, { id: 2 }), schema.ListToolsResult);
     show(listing, listTools(listing.tools));
 
-    const call = schema.CallToolRequest.create({ id: 3, params: { name: "get-sum", arguments: { a: 19, b: 23 } } });
+    const call = schema.createRequest("tools/call", { name: "get-sum", arguments: { a: 19, b: 23 } }, { id: 3 });
     const sum = await server.request(call, schema.CallToolResult);
     show(sum, sum.content.map((block) => (block.type === "text" ? block.text : block.type)).join(" "));
   } finally {
@@ -44,26 +46,20 @@ async function visitStateless(): Promise<void> {
   const server = new Connection(schema.revision, ["--import", import.meta.resolve("tsx"), pathOf("./word-server.ts")]);
   try {
     // There is no handshake: every request says who is asking, and in which version.
-    const _meta = schema.RequestMetaObject.create({
-      "io.modelcontextprotocol/protocolVersion": schema.revision,
-      "io.modelcontextprotocol/clientCapabilities": {},
-      "io.modelcontextprotocol/clientInfo": clientInfo,
-    });
-    const about = await server.request(
-      schema.DiscoverRequest.create({ id: 1, params: { _meta } }),
-      schema.DiscoverResult,
-    );
+    const discover = schema.createRequest("server/discover", {}, { id: 1, clientInfo });
+    const about = await server.request(discover, schema.DiscoverResult);
     show(
       about,
       `${about._meta?.["io.modelcontextprotocol/serverInfo"]?.name} speaks ${about.supportedVersions.join(", ")}`,
     );
 
-    const list = schema.ListToolsRequest.create({ id: 2, params: { _meta } });
+    const list = schema.createRequest("tools/list", {}, { id: 2, clientInfo });
     const listing = await server.request(list, schema.ListToolsResult);
     show(listing, `${listTools(listing.tools)} (${listing.cacheScope}, fresh for ${listing.ttlMs} ms)`);
 
-    const params = { _meta, name: "count-words", arguments: { text: "exact, lossless and immutable" } };
-    const count = await server.request(schema.CallToolRequest.create({ id: 3, params }), schema.CallToolResult);
+    const params = { name: "count-words", arguments: { text: "exact, lossless and immutable" } };
+    const call = schema.createRequest("tools/call", params, { id: 3, clientInfo });
+    const count = await server.request(call, schema.CallToolResult);
     show(count, schema.stringify(count.structuredContent));
   } finally {
     server.close();

@@ -30,7 +30,6 @@ export {
   type Patch,
   type PlainOrOf,
   parseJson,
-  printable,
   quote,
   type RecordDefinition,
   type RequestLike,

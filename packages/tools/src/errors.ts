@@ -1,4 +1,5 @@
-import { McpSchemaError, printable } from "@mcp-schema/core";
+import { McpSchemaError } from "@mcp-schema/core";
+import { printable } from "@mcp-schema/core/internal";
 
 export interface SchemaFault {
   readonly pointer: string;

@@ -26,18 +26,21 @@ async function releasedBy(id: string, bump: "patch" | "minor" | "major"): Promis
   return packagesOf(copy).flatMap(({ id, manifest }) => (manifest.version === before.get(id) ? [] : id));
 }
 
-test.for([...REVISIONS, "core"])("a minor release of %s releases nothing else", async (id) => {
-  expect(await releasedBy(id, "minor")).toEqual([id]);
+test.for(PACKAGES)("$id depends on exact versions of the other packages", ({ manifest }) => {
+  const ranges = Object.entries(manifest.dependencies ?? {}).filter(([name]) => name.startsWith(SCOPE));
+  expect(ranges.filter(([, range]) => range !== "workspace:*")).toEqual([]);
 });
 
-test.for(REVISIONS)("a major release of %s reaches the umbrella, but not core or another revision", async (id) => {
-  const released = await releasedBy(id, "major");
-  expect(released).toContain("all");
-  expect(released.filter((each) => each === "core" || REVISIONS.includes(each))).toEqual([id]);
+test("even a patch of core releases every package", async () => {
+  expect(await releasedBy("core", "patch")).toEqual(PACKAGES.map(({ id }) => id));
 });
 
-test("a major release of core releases every revision", async () => {
-  expect(await releasedBy("core", "major")).toEqual(expect.arrayContaining(REVISIONS));
+test.for(REVISIONS)("a release of %s reaches the umbrella, but not core or another revision", async (id) => {
+  for (const bump of ["patch", "major"] as const) {
+    const released = await releasedBy(id, bump);
+    expect(released).toContain("all");
+    expect(released.filter((each) => each === "core" || REVISIONS.includes(each))).toEqual([id]);
+  }
 });
 
 test("the release names the repository that builds it, as provenance requires", async () => {
