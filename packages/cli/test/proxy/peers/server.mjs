@@ -7,9 +7,10 @@ export const OPTIONS = {
   capabilities: { tools: { listChanged: true }, prompts: {}, resources: { subscribe: true }, logging: {} },
   instructions: "Be brief.",
 };
+const TOOLS = ["interview", "work", "hang", "count", "touch", "fail"];
 const RESULTS = {
   "tools/list": {
-    tools: ["interview", "work", "hang", "count", "touch"].map((name) => ({ name, inputSchema: { type: "object" } })),
+    tools: TOOLS.map((name) => ({ name, inputSchema: { type: "object" } })),
   },
   "prompts/get": { messages: [{ role: "user", content: { type: "text", text: "Hello" } }] },
   "resources/read": { contents: [{ uri: URI, text: "a" }] },
@@ -25,6 +26,8 @@ const report = (word, { content }, { roots }) => text(`${word} ${content.text} $
 let hanging = 0;
 
 async function act(name, { _meta, notify, signal }, announce) {
+  if (!TOOLS.includes(name)) throw Object.assign(new Error(`No tool ${name}`), { code: -32602, data: { name } });
+  if (name === "fail") return { ...text("It failed"), isError: true };
   if (name === "count") return text(hanging);
   if (name === "touch") await announce();
   if (name === "work" || name === "hang") {
@@ -82,7 +85,7 @@ export async function handshakeServer() {
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  // 300 calls at once wait on one stream.
+  // Many calls at once wait on one stream.
   process.stdout.setMaxListeners(0);
   if (process.argv[2] === "2025-11-25") {
     const { StdioServerTransport } = await import("@modelcontextprotocol/sdk/server/stdio.js");
