@@ -12,6 +12,7 @@ export interface ToolSample {
 interface Schema {
   readonly $ref?: string;
   readonly type?: string | readonly string[];
+  readonly format?: string;
   readonly const?: unknown;
   readonly enum?: readonly unknown[];
   readonly anyOf?: readonly Schema[];
@@ -95,6 +96,6 @@ function exampleOf(schema: Schema, root: Schema): unknown {
     case "null":
       return null;
     default:
-      return "some words of text";
+      return schema.format === "uuid" ? "2eb8aa08-aa98-11ea-b4aa-73b441d16380" : "some words of text";
   }
 }

@@ -9,7 +9,7 @@ import { printTable } from "./report.js";
 import { type Ratio, race } from "./rounds.js";
 import { fourParameters, realTools, rows, type ToolSample, unionItems } from "./tool-samples.js";
 
-/** No peer asserts formats or fills in defaults, as `compileTool` does not. */
+/** As for `compileTool`, formats and defaults are off. cfworker has no such option for formats. */
 const ajv = new Ajv2020({ strict: false, validateFormats: false, validateSchema: false });
 const ATA_OPTIONS = { assertFormat: false, useDefaults: false };
 const FROM_CLIENT = { from: "client" } as const;
