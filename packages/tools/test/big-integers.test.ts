@@ -34,3 +34,12 @@ it.each([
     checkArguments(parseJson(filled(`{"n":${text}}`))).error?.issues.map((each) => each.message);
   expect([issuesOf(valid), issuesOf(invalid)]).toEqual([undefined, [filled(message)]]);
 });
+
+it.each([
+  [{ const: 2 ** 60 }, "1152921504606847000", "1152921504606847001"],
+  [{ maximum: 2 ** 53 }, "9007199254740992", "9007199254740993"],
+  [{ minimum: 1e30 }, `1${"0".repeat(30)}`, "9".repeat(30)],
+])("%j, whose digits nobody kept, means what JSON writes for it", (schema, valid, invalid) => {
+  const { checkArguments } = compileTool({ name: "t", inputSchema: { items: schema } });
+  expect([valid, invalid].map((text) => checkArguments(parseJson(`[${text}]`)).ok)).toEqual([true, false]);
+});

@@ -103,6 +103,12 @@ describe("a check", () => {
       Array(3000).fill(range(100)),
       "valid",
     ],
+    [
+      "a wide union of one long enum",
+      { anyOf: range(3000).map(() => ({ $ref: "#/$defs/long" })), $defs: { long: { enum: range(20_000) } } },
+      -1,
+      "invalid",
+    ],
     ["a large count on a list", { items: { pattern: "^.{1,1024}$" } }, Array(2000).fill("a".repeat(100)), "valid"],
     ["the deepest value that core reads", { items: { $ref: "#" } }, range(511).reduce((inner) => [inner], []), "valid"],
   ])("decides %s", (_, schema, value, verdict) => expect(compileSchema(schema).check(value).verdict).toBe(verdict));

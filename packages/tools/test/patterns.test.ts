@@ -42,8 +42,8 @@ describe("a pattern matches as in JavaScript", () => {
     };
     // Two groups for the references to mean. A vast count makes the matcher count every repeat of the pattern.
     const pattern = fc
-      .tuple(nested(2), fc.constantFrom("", "$"), fc.constantFrom("", "c{0,99999}"))
-      .map((parts) => `^(?:${parts.join("")})()()`);
+      .tuple(fc.boolean(), nested(2), fc.constantFrom("", "$"), fc.constantFrom("", "c{0,99999}"))
+      .map(([isGrouped, inner, ...ends]) => `^${isGrouped ? `(?:${inner})` : inner}${ends.join("")}()()`);
     fc.assert(fc.property(pattern, texts("ab", 6), expectAsJavaScript), runs);
   });
 
@@ -80,8 +80,8 @@ describe("the work on a pattern is bounded", () => {
   it.each([
     ["^(a+)+$", `${many}!`, "invalid"],
     ["^(?!x)(a+)+$", `${many}!`, "invalid"],
-    ["^(?=a)(?:(a+)+b|a+c)$", `${many}c`, "valid"],
-    ["^(?=.*z).+$", `${"a".repeat(1_100_000)}z`, "valid"],
+    ["^a(?=a)(?:(a+)+b|a+c)$", `${many}c`, "valid"],
+    ["^a(?=.*z).+$", `${"a".repeat(1_100_000)}z`, "valid"],
     [
       "a[ab]{12}$",
       `${Array.from({ length: 2000 }, (_, n) => n.toString(2))

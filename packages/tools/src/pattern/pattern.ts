@@ -1,3 +1,4 @@
+import type { AST } from "@eslint-community/regexpp";
 import type { Budget } from "../schema/budget.js";
 import { Automaton } from "./automaton.js";
 import { backtrack } from "./backtrack.js";
@@ -59,9 +60,31 @@ export class Patterns {
 
   #matcherOf(source: string, budget: Budget): Matcher {
     budget.spend(source.length);
-    const program = compile(parse(source), Math.min(MAX_SIZE, MAX_TOTAL_SIZE - this.#size));
+    const parsed = parse(source);
+    const program = compile(parsed, Math.min(MAX_SIZE, MAX_TOTAL_SIZE - this.#size));
     this.#size += program.size;
     if (!program.looksAround && !program.needsRegisters) return new Automaton(program);
-    return this.trusted ? new RegExp(source, "u") : { test: (text, left) => backtrack(program, text, left) };
+    if (this.trusted) return new RegExp(source, "u");
+    const conditions = program.needsRegisters ? undefined : conditionsOf(parsed);
+    if (!conditions) return { test: (text, left) => backtrack(program, text, left) };
+    const parts = conditions.map(({ source: part, negate }) => ({ matcher: this.#matcherOf(part, budget), negate }));
+    return { test: (text, left) => parts.every(({ matcher, negate }) => matcher.test(text, left) !== negate) };
   }
+}
+
+/**
+ * Most look-aheads stand at the start, as in `^(?!\.)(?=.*\d)\S+$`. Each is then a pattern of its own that the text
+ * must match or must not, and so is the rest. Automata run those many times faster than backtracking runs the whole.
+ */
+function conditionsOf({ alternatives, raw }: AST.Pattern): { source: string; negate: boolean }[] | undefined {
+  const [first, ...elements] = alternatives[0]?.elements ?? [];
+  if (alternatives.length > 1 || first?.raw !== "^") return undefined;
+  const conditions = [];
+  let rest = first.end;
+  for (const element of elements) {
+    if (element.type !== "Assertion" || element.kind !== "lookahead") break;
+    conditions.push({ source: `^(?:${element.raw.slice("(?=".length)}`, negate: element.negate });
+    rest = element.end;
+  }
+  return conditions.length > 0 ? [...conditions, { source: `^${raw.slice(rest)}`, negate: false }] : undefined;
 }

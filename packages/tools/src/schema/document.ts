@@ -1,5 +1,5 @@
 import { type JsonObject, quote } from "@mcp-schema/core";
-import { childPointer, isContainer, keysOf } from "@mcp-schema/core/internal";
+import { childPointer, childSchemas, isContainer, keysOf } from "@mcp-schema/core/internal";
 import { type SchemaFault, UnusableSchemaError } from "../errors.js";
 import { isRegExp } from "../pattern/syntax.js";
 import { type Dialect, dialectNamed, isSchema, keywords } from "./keywords.js";
@@ -92,9 +92,15 @@ export class SchemaDocument {
       if (keyword?.accepts(member) === false) {
         const message = `JSON Schema ${dialect} needs ${keyword.expected} for "${name}", not ${show(member)}`;
         this.#fault("invalid", `${pointer}/${name}`, message);
-      } else {
-        for (const [at, child] of keyword?.subschemas?.(member, `${pointer}/${name}`) ?? []) {
-          this.#visit(child, at, inside);
+      } else if (keyword && typeof member !== "string") {
+        for (const [child, , key] of childSchemas({ [name]: member })) {
+          // A list under "dependencies" holds names.
+          if (name === "dependencies" && Array.isArray(child)) continue;
+          this.#visit(
+            child,
+            key === undefined ? `${pointer}/${name}` : childPointer(`${pointer}/${name}`, key),
+            inside,
+          );
         }
       }
     }

@@ -53,7 +53,7 @@ export class Explainer {
     const isWrongType = fails("type");
     if (isWrongType || fails("const") || fails("enum")) {
       const choices = {
-        texts: choicesOf(node),
+        texts: this.#choicesOf(node),
         value,
         areValues: "const" in node.assertions || !!node.assertions.enum,
       };
@@ -83,10 +83,10 @@ export class Explainer {
   *#objectFaults(node: SchemaNode, value: Members, path: Path): Generator<Fault> {
     const { required = [], dependentRequired = {} } = node.assertions;
     const has = (key: string): boolean => Object.hasOwn(value, key);
-    for (const key of required) if (!has(key)) yield missing(node, key, path, "");
+    for (const key of required) if (!has(key)) yield this.#missing(node, key, path, "");
     for (const [present, needed] of Object.entries(dependentRequired)) {
       if (!has(present)) continue;
-      for (const key of needed) if (!has(key)) yield missing(node, key, path, `, as ${quote(present)} is given`);
+      for (const key of needed) if (!has(key)) yield this.#missing(node, key, path, `, as ${quote(present)} is given`);
     }
     const rest = node.unevaluatedProperties;
     const peers = rest ? applying(node, value, this.evaluator) : [node];
@@ -97,7 +97,7 @@ export class Explainer {
         yield { path: at, code: "wrong_value", message: `the property's name is not allowed: ${message}` };
       }
       for (const child of this.evaluator.schemasFor(node, key) ?? (rest && isUnevaluated?.(key) ? [rest] : [])) {
-        if (child.never) yield unexpected(peers, key, at);
+        if (child.never) yield this.#unexpected(peers, key, at);
         else yield* this.explain(child, exactAt(value, key), at);
       }
     }
@@ -141,6 +141,11 @@ export class Explainer {
     let attempts = branches.map((branch) => ({ branch, faults: this.explain(branch, value, path) }));
     if (attempts.some(({ faults }) => faults.length === 0)) return [];
 
+    const choices = attempts
+      .flatMap(({ faults }) => faults)
+      .reduce((sum, fault) => sum + (fault.choices?.texts.length ?? 0), 0);
+    this.evaluator.run.budget.spend(attempts.length + choices);
+
     const isOwn = (fault: Fault): boolean => fault.path.length === path.length && !!fault.choices;
     const isTag = (fault: Fault): boolean => fault.path.length === path.length + 1 && !!fault.choices?.areValues;
     for (const rulesOut of [isOwn, isTag]) {
@@ -166,6 +171,34 @@ export class Explainer {
       return `(${index + 1}) ${printable(where ? `${where}: ${message}` : message, 160)}`;
     });
     return [{ path, code: "wrong_value", message: `matches no alternative; fix one of these: ${options.join(" ")}` }];
+  }
+
+  #choicesOf(node: SchemaNode): string[] {
+    const choices = choicesOf(node);
+    this.evaluator.run.budget.spend(2 * choices.length);
+    return choices;
+  }
+
+  #missing(owner: SchemaNode, key: string, path: Path, reason: string): Fault {
+    const declared = owner.properties.get(key);
+    const expected = declared ? listed(this.#choicesOf(declared), " or ") : "";
+    const message = `required property ${quote(key)} is missing${reason}${expected && `; expected ${expected}`}`;
+    return { path: [...path, key], code: "missing", message };
+  }
+
+  #unexpected(owners: readonly SchemaNode[], key: string, path: Path): Fault {
+    for (const { properties, patternProperties } of owners)
+      this.evaluator.run.budget.spend(2 * (properties.size + patternProperties.size));
+    const names = owners.flatMap(({ properties }) => [...properties].filter(([, child]) => !child.never));
+    const patterns = owners.flatMap(({ patternProperties }) =>
+      [...patternProperties].filter(([, child]) => !child.never),
+    );
+    const allowed = [
+      ...names.map(([name]) => quote(name)),
+      ...patterns.map(([source]) => `/${printable(source, 64)}/`),
+    ];
+    const hint = allowed.length > 0 ? `; allowed: ${listed(allowed, ", ")}` : "";
+    return { path, code: "wrong_value", message: `property ${quote(key)} is not allowed${hint}` };
   }
 }
 
@@ -197,21 +230,4 @@ function merged(branches: readonly (readonly Fault[])[]): Fault | undefined {
     return mismatch(candidate.path, code, { texts, value: candidate.choices.value, areValues });
   }
   return undefined;
-}
-
-function missing(owner: SchemaNode, key: string, path: Path, reason: string): Fault {
-  const declared = owner.properties.get(key);
-  const expected = declared ? listed(choicesOf(declared), " or ") : "";
-  const message = `required property ${quote(key)} is missing${reason}${expected && `; expected ${expected}`}`;
-  return { path: [...path, key], code: "missing", message };
-}
-
-function unexpected(owners: readonly SchemaNode[], key: string, path: Path): Fault {
-  const names = owners.flatMap(({ properties }) => [...properties].filter(([, child]) => !child.never));
-  const patterns = owners.flatMap(({ patternProperties }) =>
-    [...patternProperties].filter(([, child]) => !child.never),
-  );
-  const allowed = [...names.map(([name]) => quote(name)), ...patterns.map(([source]) => `/${printable(source, 64)}/`)];
-  const hint = allowed.length > 0 ? `; allowed: ${listed(allowed, ", ")}` : "";
-  return { path, code: "wrong_value", message: `property ${quote(key)} is not allowed${hint}` };
 }

@@ -1,4 +1,4 @@
-import { childPointer, isObject } from "@mcp-schema/core/internal";
+import { isObject } from "@mcp-schema/core/internal";
 
 export type Dialect = "2020-12" | "draft-07";
 
@@ -8,13 +8,10 @@ export function dialectNamed(uri: string): Dialect | undefined {
   return /^https?:\/\/json-schema\.org\/draft-07\/schema#?$/.test(uri) ? "draft-07" : undefined;
 }
 
-type Located = readonly [pointer: string, value: unknown];
-
 /** What a dialect's meta-schema asks of one keyword's value. */
 export interface Keyword {
   readonly expected: string;
   accepts(value: unknown): boolean;
-  subschemas?(value: unknown, pointer: string): Located[];
 }
 
 const typeNames: readonly unknown[] = ["array", "boolean", "integer", "null", "number", "object", "string"];
@@ -24,9 +21,6 @@ const isFilledList = (value: unknown): boolean => Array.isArray(value) && value.
 const isSetOf = (value: unknown, accepts: (item: unknown) => boolean): boolean =>
   Array.isArray(value) && value.every(accepts) && new Set(value).size === value.length;
 const isNameSet = (value: unknown): boolean => isSetOf(value, isString);
-const itself = (value: unknown, pointer: string): Located[] => [[pointer, value]];
-const members = (value: unknown, pointer: string): Located[] =>
-  Object.entries(value as object).map(([key, member]) => [childPointer(pointer, key), member]);
 
 export const isSchema = (value: unknown): value is Record<string, unknown> | boolean =>
   isObject(value) || typeof value === "boolean";
@@ -43,9 +37,9 @@ const anchor: Keyword = {
   expected: "a plain name",
   accepts: (value) => isString(value) && /^[A-Za-z_][\w.-]*$/.test(value),
 };
-const schema: Keyword = { expected: "a schema", accepts: isSchema, subschemas: itself };
-const schemaList: Keyword = { expected: "a list of one or more schemas", accepts: isFilledList, subschemas: members };
-const schemaMap: Keyword = { expected: "an object of schemas", accepts: isObject, subschemas: members };
+const schema: Keyword = { expected: "a schema", accepts: isSchema };
+const schemaList: Keyword = { expected: "a list of one or more schemas", accepts: isFilledList };
+const schemaMap: Keyword = { expected: "an object of schemas", accepts: isObject };
 
 function all(names: string, keyword: Keyword): [string, Keyword][] {
   return names.split(" ").map((name) => [name, keyword]);
@@ -75,7 +69,6 @@ const shared: [string, Keyword][] = [
     {
       expected: "an object of schemas or of lists of distinct strings",
       accepts: (value) => isObject(value) && Object.values(value).filter(Array.isArray).every(isNameSet),
-      subschemas: (value, pointer) => members(value, pointer).filter(([, member]) => !Array.isArray(member)),
     },
   ],
 ];
@@ -108,7 +101,6 @@ export const keywords: Readonly<Record<Dialect, ReadonlyMap<string, Keyword>>> =
       {
         expected: "a schema or a list of one or more",
         accepts: (value) => isSchema(value) || isFilledList(value),
-        subschemas: (value, pointer) => (Array.isArray(value) ? members : itself)(value, pointer),
       },
     ],
   ]),

@@ -6,6 +6,8 @@ import { codePointsIn } from "./values.js";
 
 const MAX_CHOICES = 20;
 
+const shownJson = /* @__PURE__ */ new WeakMap<object, string>();
+
 /** A value in a form that is safe and short enough for a message. */
 export function show(value: unknown): string {
   if (typeof value === "string") return quote(value);
@@ -13,8 +15,12 @@ export function show(value: unknown): string {
   return isObject(value) ? "an object" : String(value);
 }
 
+/** A part of a schema, which may be large and be shown for many values. */
 export function showJson(value: unknown): string {
-  return isContainer(value) ? printable(stringify(value), 128) : show(value);
+  if (!isContainer(value)) return show(value);
+  const text = shownJson.get(value) ?? printable(stringify(value), 128);
+  shownJson.set(value, text);
+  return text;
 }
 
 export function listed(items: readonly string[], separator: string): string {

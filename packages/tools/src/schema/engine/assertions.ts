@@ -3,18 +3,20 @@ import { canonical, isContainer } from "@mcp-schema/core/internal";
 import { stepsFor } from "../budget.js";
 import { type Format, formatTest } from "../formats.js";
 import { type Assertions, constantsOf, limitOf, type SchemaNode } from "../node.js";
-import { codePointsIn, findRepeat, isMultiple, meteredCanonical } from "../values.js";
+import { codePointsIn, comparable, findRepeat, isMultiple, meteredCanonical } from "../values.js";
 import { type Check, checkOn, newCheck, typeCheck } from "./check.js";
 import type { Evaluation } from "./evaluation.js";
 import { CONTAINER, INTEGER, LIST, NUMBER, namedTypes, OBJECT, STRING, typeOfExact } from "./json-types.js";
 import type { Run } from "./run.js";
+
+const STEPS_WITH_BIGINTS = 12;
 
 /** Undefined for a keyword that asks nothing, or that is checked along with subschemas. */
 export function assertionCheck(node: SchemaNode, keyword: keyof Assertions, evaluation: Evaluation): Check | undefined {
   const { run, patterns } = evaluation;
   const { assertions } = node;
   // A bigint, where a bound is beyond 2^53. JavaScript compares those with numbers exactly.
-  const limit = limitOf(node, keyword) as number;
+  const limit = comparable(limitOf(node, keyword)) as number;
   const lengthOf = (text: string): number => {
     run.budget.spendOn(text);
     return codePointsIn(text);
@@ -29,16 +31,16 @@ export function assertionCheck(node: SchemaNode, keyword: keyof Assertions, eval
     case "enum":
       return memberCheck(constantsOf(node, keyword), run);
     case "minimum":
-      return checkOn(NUMBER, (value) => value >= limit);
+      return checkOn(NUMBER, (value) => exactNumber(value, run) >= limit);
     case "maximum":
-      return checkOn(NUMBER, (value) => value <= limit);
+      return checkOn(NUMBER, (value) => exactNumber(value, run) <= limit);
     case "exclusiveMinimum":
-      return checkOn(NUMBER, (value) => value > limit);
+      return checkOn(NUMBER, (value) => exactNumber(value, run) > limit);
     case "exclusiveMaximum":
-      return checkOn(NUMBER, (value) => value < limit);
+      return checkOn(NUMBER, (value) => exactNumber(value, run) < limit);
     case "multipleOf":
       return checkOn(NUMBER, (value) => {
-        run.budget.spend(4);
+        if (!Number.isSafeInteger(value) || !Number.isSafeInteger(limit)) run.budget.spend(STEPS_WITH_BIGINTS);
         return isMultiple(value, limit);
       });
     // A code point is one or two units of `length`, so most texts need no counting.
@@ -82,13 +84,14 @@ function memberCheck(members: readonly unknown[], run: Run): Check {
   const containers = new Set(members.filter(isContainer).map(canonical));
   const hasContainer = run.branching((value) => containers.has(meteredCanonical(value, run.budget)));
   return newCheck(types, 0, types & CONTAINER, (value, type) =>
-    type & CONTAINER ? hasContainer(value, type) : scalars.has(type === INTEGER ? comparable(value) : value),
+    type & CONTAINER ? hasContainer(value, type) : scalars.has(type === INTEGER ? exactNumber(value, run) : value),
   );
 }
 
-/** Makes every integer beyond 2^53 a bigint, whether or not its digits were kept. */
-function comparable(scalar: unknown): unknown {
-  return Number.isInteger(scalar) && !Number.isSafeInteger(scalar) ? BigInt(scalar as number) : scalar;
+function exactNumber(value: number | bigint, run: Run): number | bigint {
+  const exact = comparable(value);
+  if (typeof exact === "bigint") run.budget.spend(STEPS_WITH_BIGINTS);
+  return exact;
 }
 
 function dependentRequiredCheck(dependencies: readonly [string, readonly string[]][], run: Run): Check {

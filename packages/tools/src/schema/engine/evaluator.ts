@@ -37,6 +37,7 @@ export class Evaluator implements Evaluation {
   readonly run: Run = new Run();
   readonly #checks = new Map<SchemaNode, Check>();
   readonly #memberChecks = new Map<SchemaNode, Check>();
+  readonly #assertionChecks = new Map<SchemaNode, Record<string, Check | undefined>>();
   readonly #anyJson = this.run.entering(typeCheck(ANY));
 
   constructor(readonly patterns: Patterns) {}
@@ -89,8 +90,11 @@ export class Evaluator implements Evaluation {
 
   /** Whether a value meets one of a node's assertions. */
   meets(node: SchemaNode, keyword: keyof Assertions, value: unknown): boolean {
-    this.run.budget.spend(1 + (node.assertions.enum?.length ?? 0) / 2);
-    const check = assertionCheck(node, keyword, this);
+    this.run.budget.spend(1);
+    const checks = this.#assertionChecks.get(node) ?? {};
+    this.#assertionChecks.set(node, checks);
+    checks[keyword] ??= assertionCheck(node, keyword, this);
+    const check = checks[keyword];
     return !check || passes(check, value, typeOfExact(value));
   }
 

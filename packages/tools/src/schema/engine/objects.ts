@@ -19,9 +19,9 @@ interface Property {
 export function propertiesCheck(node: SchemaNode, evaluation: Evaluation): Check | undefined {
   const { run } = evaluation;
   const additional = node.patternProperties.size === 0 ? node.additionalProperties : undefined;
-  const required = new Set(node.assertions.required);
-  if (node.properties.size + required.size === 0 && !additional) return undefined;
+  if (node.properties.size === 0 && !additional) return requiredCheck(node, evaluation);
 
+  const required = new Set(node.assertions.required);
   const others = evaluation.memberCheck(additional);
   const byName = new Map<string, Property>();
   let first: Property | undefined;
@@ -56,10 +56,19 @@ export function propertiesCheck(node: SchemaNode, evaluation: Evaluation): Check
       found += property.required;
       expected = property.following;
     }
-    run.budget.spend(keys);
+    run.budget.spendOnKeys(keys);
     return found === requiredCount;
   };
   return checkOn(OBJECT, test, OBJECT);
+}
+
+/** For a node that describes no property, and so need not go through the keys. */
+function requiredCheck({ assertions: { required } }: SchemaNode, { run }: Evaluation): Check | undefined {
+  if (!required) return undefined;
+  return checkOn(OBJECT, (object) => {
+    run.budget.spend(required.length / 4);
+    return required.every((key) => Object.hasOwn(object, key));
+  });
 }
 
 /** `patternProperties`, with the `additionalProperties` beside it. */

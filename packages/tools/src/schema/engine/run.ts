@@ -43,7 +43,7 @@ export class Run {
 
   keysOf(object: object): string[] {
     const keys = Object.keys(object);
-    this.budget.spend(keys.length);
+    this.budget.spendOnKeys(keys.length);
     return keys;
   }
 
@@ -87,17 +87,18 @@ const MAX_DEPTH = 256;
 
 function holdsOnlyJson(container: object, type: number, budget: Budget, depth: number): boolean {
   if (depth > MAX_DEPTH) return false;
-  let count = 0;
   if (type === LIST) {
     const list = container as readonly unknown[];
-    for (; count < list.length; count++) if (!isJson(list[count], budget, depth)) return false;
+    budget.spend(list.length);
+    for (let index = 0; index < list.length; index++) if (!isJson(list[index], budget, depth)) return false;
   } else {
+    let keys = 0;
     for (const key in container) {
       if (!owns(container, key) || !isJson(container[key as never], budget, depth)) return false;
-      count++;
+      keys++;
     }
+    budget.spendOnKeys(keys);
   }
-  budget.spend(count);
   return true;
 }
 
