@@ -38,27 +38,30 @@ export const constraintsOf: Readonly<Record<Kind, readonly string[]>> = {
   object: ["minProperties", "maxProperties"],
 };
 
-export function positionOf({ nodes, maybe, isCompared }: Rules, budget: Budget): Position {
-  const cases = branchesOf(nodes, budget).flatMap((branch) => {
-    budget.spend(branch.length);
-    const unsure = reachOf([...maybe, ...branch.flatMap((node) => undecidedBy(node, branch))], budget);
-    const listed = listedBy(branch, budget);
-    const rules = {
-      nodes: branch,
-      maybe: unsure,
-      isCompared: isCompared || [...branch, ...unsure].some(listsContainers),
-    };
-    return kindsOf(branch)
-      .map((kind) => ({ ...rules, kind, values: listed?.filter((value) => kindOf(value) === kind) }))
-      .filter(({ values }) => values?.length !== 0);
-  });
-  return { nodes, cases };
+export function positionOf(rules: Rules, budget: Budget): Position {
+  const cases: Case[] = [];
+  for (const nodes of branchesOf(rules.nodes, budget)) {
+    budget.spend(nodes.length);
+    const maybe = undecidedIn(nodes, rules.maybe, budget);
+    const isCompared = rules.isCompared || nodes.some(listsContainers) || maybe.some(listsContainers);
+    const listed = listedBy(nodes, budget);
+    for (const kind of kindsOf(nodes)) {
+      const values = listed?.filter((value) => kindOf(value) === kind);
+      if (values?.length !== 0) cases.push({ kind, nodes, maybe, isCompared, values });
+    }
+  }
+  return { nodes: rules.nodes, cases };
 }
 
-/** A node's conditions, and the members of a union that the branch has not entered. */
-function undecidedBy(node: SchemaNode, branch: Nodes): Nodes {
-  const unions = [node.anyOf, node.oneOf].filter((union) => !union.some((member) => branch.includes(member)));
-  return [...conditionsOf(node), ...unions.flat()];
+/** What may apply beside a branch: its conditions, and the members of each union that it has not entered. */
+function undecidedIn(branch: Nodes, given: Nodes, budget: Budget): Nodes {
+  const nodes = [...given];
+  for (const node of branch) {
+    nodes.push(...conditionsOf(node));
+    for (const union of [node.anyOf, node.oneOf])
+      if (!union.some((member) => branch.includes(member))) nodes.push(...union);
+  }
+  return nodes.length > 0 ? reachOf(nodes, budget) : nodes;
 }
 
 function listsContainers({ assertions }: SchemaNode): boolean {
@@ -82,7 +85,8 @@ function listedBy(branch: Nodes, budget: Budget): unknown[] | undefined {
 /** Whether a node says anything about values of this kind, leaving its unions and conditions aside. */
 export function shapes(node: SchemaNode, kind: Kind): boolean {
   const { assertions } = node;
-  if (["type", "enum", "const", ...constraintsOf[kind]].some((keyword) => keyword in assertions)) return true;
+  if (assertions.type || assertions.enum || "const" in assertions) return true;
+  if (constraintsOf[kind].some((keyword) => keyword in assertions)) return true;
   if (kind === "array") return node.prefixItems.length > 0 || !!(node.items ?? node.unevaluatedItems ?? node.contains);
   return (
     kind === "object" &&

@@ -1,18 +1,25 @@
 import { keysOf } from "@mcp-schema/core/internal";
-import { type Breach, type Check, type Side, subjectOf } from "../portability/check.js";
+import { at, type Breach, type Check, onRoot, type Side, subjectOf } from "../portability/check.js";
 import * as checks from "../portability/checks.js";
 import { type Host, limitsOf } from "../portability/limits.js";
 import type { Members, Place } from "../portability/subschemas.js";
 
-export interface Refusal extends Breach {
+export interface Refusal extends Pick<Breach, "pointer" | "problem"> {
   readonly id: string;
 }
 
 const ROOT: Place = { schema: {}, pointer: "" };
 
+/** MCP itself asks for this, so no host's limits list it. */
+const ROOT_TYPE = onRoot(
+  "root-type",
+  ({ schema, pointer }) => schema.type !== "object" && at(pointer, 'the root\'s "type" is not "object"', ""),
+);
+
 /** Answers what a host takes by running the checks of its limits, so that no rewrite knows a host by name. */
 export class HostRules {
   readonly #checks: readonly Check[];
+  readonly #placeChecks: readonly Check[];
   readonly #serverName: string | undefined;
   readonly #keywords = new Map<string, boolean>();
   readonly closesObjects: boolean;
@@ -33,7 +40,8 @@ export class HostRules {
     const limits = limitsOf(name).filter(
       ({ level, check }) => level === "refused" || check.id === checks.NAME_WITH_SERVER,
     );
-    this.#checks = limits.map(({ check }) => check);
+    this.#checks = [ROOT_TYPE, ...limits.map(({ check }) => check)];
+    this.#placeChecks = this.#checks.filter(({ ofPlace }) => ofPlace);
     this.#serverName = serverName;
     const lacks = (check: Check): boolean => !this.#checks.includes(check);
     this.closesObjects = !lacks(checks.objectNotClosed);
@@ -48,7 +56,11 @@ export class HostRules {
 
   refusals(tool: Members): Refusal[] {
     const subject = subjectOf(tool, this.#serverName);
-    return this.#checks.flatMap(({ id, ofTool }) => ofTool?.(subject).map((breach) => ({ ...breach, id })) ?? []);
+    const refusals: Refusal[] = [];
+    for (const { id, ofTool } of this.#checks) {
+      for (const { pointer, problem } of ofTool?.(subject) ?? []) refusals.push({ id, pointer, problem });
+    }
+    return refusals;
   }
 
   /** Whether the tools fit in one request. */
@@ -61,7 +73,7 @@ export class HostRules {
   refusedIn(schema: Members, side: Side = "input"): string[] {
     const place = { schema, pointer: "", parent: ROOT };
     const refused: string[] = [];
-    for (const { ofPlace } of this.#checks) {
+    for (const { ofPlace } of this.#placeChecks) {
       for (const { pointer } of ofPlace?.(place, side) ?? []) refused.push(keysOf(pointer)[0] ?? "");
     }
     return refused;

@@ -2,7 +2,8 @@
 import { isContainer } from "@mcp-schema/core/internal";
 import type { Nodes } from "../schema/branches.js";
 import { keywords } from "../schema/keywords.js";
-import { entriesOf, type Members, merged, objectOf } from "../schema/members.js";
+import { entriesOf, type Members, merged, objectOf, write } from "../schema/members.js";
+import { exactAt } from "../schema/values.js";
 import { type Case, commonNodes, constraintsOf, pointerOf } from "./cases.js";
 import type { Context } from "./forms/form.js";
 import { conditionNotes, joined, noteOn } from "./notes.js";
@@ -22,22 +23,23 @@ export function constrained(
   notes: readonly string[],
   context: Context,
 ): Members {
-  const { kind } = cases[0] as Case;
-  const found = new Map<string, unknown>();
+  const kind = cases[0]?.kind ?? "object";
+  const nodes = commonNodes(cases);
+  const found: Members = {};
   const further: string[] = [];
-  for (const { source, assertions } of commonNodes(cases)) {
-    for (const [keyword, value] of entriesOf(Object(source))) {
-      if (!constraintsOf[kind].includes(keyword) || !(keyword in assertions || FORMATS.includes(keyword))) continue;
-      const earlier = found.get(keyword);
-      if (earlier === undefined || isTighter(keyword, value, earlier)) found.set(keyword, value);
-      else if (!isTighter(keyword, earlier, value) && value !== earlier) further.push(noteOn(keyword, value));
+  for (const keyword of constraintsOf[kind]) {
+    for (const { source, assertions } of nodes) {
+      const value = keyword in assertions || FORMATS.includes(keyword) ? exactAt(Object(source), keyword) : undefined;
+      const earlier = found[keyword];
+      if (value === undefined || value === earlier) continue;
+      if (earlier === undefined || isTighter(keyword, value, earlier)) write(found, keyword, value);
+      else if (!isTighter(keyword, earlier, value)) further.push(noteOn(keyword, value));
     }
   }
-  const { type, enum: listed, const: fixed } = schema;
-  const asked = objectOf([["type", type], ["enum", listed], ["const", fixed], ...found]);
-  // An object that the host cannot leave open has other members than the server's, and a map is a list.
-  const refused = kind === "object" ? [...found.keys()] : context.host.refusedIn(asked);
-  return described(merged(schema, objectOf(found)), refused, [...further, ...notes], pointerOf(cases), context);
+  const asked = merged({ type: schema.type, enum: schema.enum, const: schema.const }, found);
+  // The model's object may have other members than the server's, so a count of them is only described.
+  const refused = kind === "object" ? Object.keys(found) : context.host.refusedIn(asked);
+  return described(merged(schema, found), refused, [...further, ...notes], pointerOf(cases), context);
 }
 
 function isTighter(keyword: string, value: unknown, other: unknown): boolean {
@@ -49,21 +51,34 @@ function isTighter(keyword: string, value: unknown, other: unknown): boolean {
 
 /** `schema` with the annotations of `nodes`, of which the outermost wins, and with notes on their conditions. */
 export function annotated(schema: Members, nodes: Nodes, isPlain: boolean, context: Context): Members {
-  const sources = nodes.map(({ source }) => Object(source) as Members);
-  // Some validators would let `nullable` widen the schema.
-  const entries = sources.flatMap(entriesOf).filter(([keyword]) => isAnnotation(keyword) && keyword !== "nullable");
-  const notes = nodes.flatMap(conditionNotes);
-  if (entries.length + notes.length === 0) return schema;
-  const annotations = objectOf(
-    entries.filter(([keyword], index) => entries.findIndex(([first]) => first === keyword) === index),
-  );
+  const [outermost] = nodes;
+  if (!outermost) return schema;
+  const annotations: Members = {};
+  const descriptions: unknown[] = [];
+  const notes: string[] = [];
+  for (const node of nodes) {
+    notes.push(...conditionNotes(node));
+    for (const [keyword, value] of entriesOf(Object(node.source))) {
+      if (keyword === "description") descriptions.push(value);
+      // Some validators would let `nullable` widen the schema.
+      else if (isAnnotation(keyword) && keyword !== "nullable" && !Object.hasOwn(annotations, keyword))
+        write(annotations, keyword, value);
+    }
+  }
+  if (Object.keys(annotations).length + descriptions.length + notes.length === 0) return schema;
   const refused = context.host.refusedIn(annotations);
   // They show the server's form of the value, which is not the model's.
   if (!isPlain) refused.push(...["default", "examples"].filter((keyword) => isContainer(annotations[keyword])));
-  const description = joined([...sources.map((source) => source.description), schema.description]);
-  context.budget.spend(JSON.stringify(annotations).length / 4);
+  const description = joined([...descriptions, schema.description]);
+  context.budget.spend((JSON.stringify(annotations).length + (description?.length ?? 0)) / 4);
   const holder = "$ref" in schema && !context.host.takesDescribedReferences ? { anyOf: [schema] } : schema;
-  return described(merged(holder, annotations, { description }), refused, notes, nodes[0]?.pointer ?? "", context);
+  return described(
+    merged(holder, annotations, description ? { description } : {}),
+    refused,
+    notes,
+    outermost.pointer,
+    context,
+  );
 }
 
 function described(
@@ -73,16 +88,12 @@ function described(
   pointer: string,
   context: Context,
 ): Members {
-  const entries = entriesOf(schema);
-  const all = [
-    ...entries.map(([keyword, value]) => (refused.includes(keyword) ? noteOn(keyword, value) : "")),
-    ...notes,
-  ];
-  const note = joined(all);
-  if (note) {
-    context.budget.spend(note.length / 4);
-    context.report(pointer, "described", `the description says: ${note}`);
-  }
-  const kept = objectOf(entries.filter(([keyword]) => !refused.includes(keyword)));
-  return note ? merged(kept, { description: joined([schema.description, note]) }) : kept;
+  const dropped = Object.keys(schema).filter((keyword) => refused.includes(keyword));
+  const note = joined([...dropped.map((keyword) => noteOn(keyword, exactAt(schema, keyword))), ...notes]);
+  const kept =
+    dropped.length > 0 ? objectOf(entriesOf(schema).filter(([keyword]) => !dropped.includes(keyword))) : schema;
+  if (!note) return kept;
+  context.budget.spend(note.length / 4);
+  context.report(pointer, "described", `the description says: ${note}`);
+  return merged(kept, { description: joined([schema.description, note]) });
 }

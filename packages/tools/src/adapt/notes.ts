@@ -53,6 +53,7 @@ export function noteOn(keyword: string, value: unknown): string {
 export function conditionNotes(node: SchemaNode): string[] {
   const { not, condition, dependentSchemas, contains, assertions } = node;
   const { dependentRequired = {}, minContains = 1, maxContains } = assertions;
+  if (!(not || condition || contains || assertions.dependentRequired) && dependentSchemas.size === 0) return [];
   const count = `At least ${minContains}${maxContains === undefined ? "" : ` and at most ${maxContains}`}`;
   return [
     not && `Must not match ${schemaText(not)}.`,
@@ -88,7 +89,7 @@ export function schemaText(node: SchemaNode): string {
 
 /** Joins descriptions and notes, each once. Undefined if there are none. */
 export function joined(texts: readonly unknown[]): string | undefined {
-  const parts = [...new Set(texts)].filter((text) => typeof text === "string" && text !== "") as string[];
-  if (parts.length === 0) return undefined;
-  return parts.reduce((text, next) => `${text}${/[.!?\s]$/.test(text) ? " " : ". "}${next}`);
+  const parts = texts.filter((text) => typeof text === "string" && text !== "") as string[];
+  if (parts.length < 2) return parts[0];
+  return [...new Set(parts)].reduce((text, next) => `${text}${/[.!?\s]$/.test(text) ? " " : ". "}${next}`);
 }

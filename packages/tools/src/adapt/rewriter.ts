@@ -100,11 +100,12 @@ export class Rewriter implements Context {
   }
 
   formOf(positions: readonly Position[], nullIsAbsent = false): Form {
-    const [only, ...others] = positions.flatMap(({ nodes }) => nodes);
-    if (only && others.length === 0 && positions.length === 1 && this.#isCopyable(only)) {
-      return plain(this.#copier.copyAsObject(only));
+    const only = positions.length === 1 ? positions[0] : undefined;
+    const node = only?.nodes.length === 1 ? only.nodes[0] : undefined;
+    if (node && this.#isCopyable(node)) {
+      return plain(this.#copier.copyAsObject(node));
     }
-    const cases = positions.flatMap((position) => position.cases);
+    const cases = only?.cases ?? positions.flatMap((position) => position.cases);
     this.budget.spend(5 * (1 + cases.length));
     return unionForm(cases, nullIsAbsent, this);
   }

@@ -16,7 +16,7 @@ const ABOUT_ENUMS = ["too-many-enum-values", "too-many-characters"];
 
 /** A step is about four characters written, so a schema can grow by a fixed amount and a small multiple of its size. */
 function stepsFor(schema: unknown): number {
-  return 30_000 + 4 * JSON.stringify(schema).length;
+  return 20_000 + 4 * JSON.stringify(schema).length;
 }
 
 /** Tries to keep all that it can, then less and less, until the host's own checks find nothing. */

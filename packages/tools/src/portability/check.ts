@@ -65,7 +65,10 @@ export function onEach(id: string, look: (place: Place) => Found, side: Side = "
     id,
     ofTool(subject) {
       const found: Breach[] = [];
-      for (const place of subject[side]) for (const breach of breaches(look(place))) found.push(breach);
+      for (const place of subject[side]) {
+        const some = look(place);
+        if (some) for (const breach of breaches(some)) found.push(breach);
+      }
       return found;
     },
     ofPlace: (place, asked) => breaches(asked === side && look(place)),
@@ -76,12 +79,21 @@ export function onRoot(id: string, look: (place: Place) => Found, side: Side = "
   return { id, ofTool: ({ [side]: [root] }) => breaches(!!root && look(root)) };
 }
 
+/** A breach for each keyword of the subschema that `isRefused`. */
 export function usesOf(
-  names: readonly string[],
+  isRefused: (keyword: string) => boolean,
   { schema, pointer }: Place,
-  advice: (name: string) => string,
-): Breach[] {
+  advice: (keyword: string) => string,
+): Found {
+  const used = Object.keys(schema).filter(isRefused);
   const where = pointer === "/inputSchema" ? " at the root" : "";
-  const used = names.filter((name) => Object.hasOwn(schema, name));
-  return used.map((name) => at(childPointer(pointer, name), `the schema has ${quote(name)}${where}`, advice(name)));
+  return (
+    used.length > 0 &&
+    used.map((name) => at(childPointer(pointer, name), `the schema has ${quote(name)}${where}`, advice(name)))
+  );
+}
+
+export function among(names: readonly string[]): (name: string) => boolean {
+  const set = new Set(names);
+  return (name) => set.has(name);
 }

@@ -18,7 +18,11 @@ export const refWithSiblings: Check = onEach(
 );
 
 export const refUnsupported: Check = onEach("ref-unsupported", (place) =>
-  usesOf(["$ref", "$defs"], place, () => "Write each definition out where it is used"),
+  usesOf(
+    (name) => name === "$ref" || name === "$defs",
+    place,
+    () => "Write each definition out where it is used",
+  ),
 );
 
 export const refNotLocal: Check = onEach(

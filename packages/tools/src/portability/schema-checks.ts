@@ -4,6 +4,7 @@ import { childSchemas, isContainer, isObject, valueAt } from "@mcp-schema/core/i
 import { dialectNamed } from "../schema/keywords.js";
 import { show } from "../schema/wording.js";
 import {
+  among,
   at,
   type Breach,
   type Check,
@@ -19,7 +20,7 @@ import { type Place, pointerOf } from "./subschemas.js";
 export const rootCombinator = (...names: string[]): Check =>
   onRoot("root-combinator", (root) =>
     usesOf(
-      names,
+      among(names),
       root,
       () => 'List all fields in one "properties" and check the rule in the tool, or move it into a property',
     ),
@@ -141,8 +142,10 @@ const replacements: ReadonlyMap<string, string> = new Map([
 const replacementFor = (name: string): string =>
   replacements.get(name) ?? "Leave it out, state the rule in the description and check it in the tool";
 
-export const keywordUnsupported = (...names: string[]): Check =>
-  onEach("keyword-unsupported", (place) => usesOf(names, place, replacementFor));
+export const keywordUnsupported = (...names: string[]): Check => {
+  const isRefused = among(names);
+  return onEach("keyword-unsupported", (place) => usesOf(isRefused, place, replacementFor));
+};
 
 export const formatUnsupported = (...known: string[]): Check =>
   onEach(
@@ -204,14 +207,10 @@ export const minItemsTooLarge = (max: number): Check =>
   );
 
 /** For a host that takes only the keywords in `known`. */
-export const keywordUnknown = (...known: string[]): Check =>
-  onEach("keyword-unknown", (place) =>
-    usesOf(
-      Object.keys(place.schema).filter((name) => !known.includes(name)),
-      place,
-      replacementFor,
-    ),
-  );
+export const keywordUnknown = (...known: string[]): Check => {
+  const isKnown = among(known);
+  return onEach("keyword-unknown", (place) => usesOf((name) => !isKnown(name), place, replacementFor));
+};
 
 export const rootNotObject: Check = onRoot(
   "root-not-object",
@@ -254,8 +253,15 @@ export const booleanSchema: Check = onEach("boolean-schema", (place) =>
   ),
 );
 
-export const nestedId: Check = onEach("nested-id", (place) =>
-  usesOf(place.parent ? ["$id"] : [], place, () => 'Leave it out, and refer to it as "#/$defs/Name"'),
+export const nestedId: Check = onEach(
+  "nested-id",
+  (place) =>
+    !!place.parent &&
+    usesOf(
+      (name) => name === "$id",
+      place,
+      () => 'Leave it out, and refer to it as "#/$defs/Name"',
+    ),
 );
 
 export const requiredNotDeclared: Check = onEach(

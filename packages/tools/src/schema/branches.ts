@@ -29,9 +29,10 @@ export function branchesOf(nodes: Nodes, budget: Budget): readonly Nodes[] {
 }
 
 function branchesOfNode(node: SchemaNode, budget: Budget): readonly Nodes[] {
+  if (node.allOf.length + node.anyOf.length + node.oneOf.length === 0) return node.never ? [] : [[node]];
   const known = knownBranches.get(node);
   if (known) return known;
-  let branches: readonly Nodes[] = node.never ? [] : branchesOf(node.allOf, budget).map((each) => [node, ...each]);
+  let branches: readonly Nodes[] = branchesOf(node.allOf, budget).map((each) => [node, ...each]);
   for (const union of [node.anyOf, node.oneOf]) {
     const members = union.flatMap((member) => branchesOfNode(member, budget));
     budget.spend(members.length / 8);
@@ -43,12 +44,13 @@ function branchesOfNode(node: SchemaNode, budget: Budget): readonly Nodes[] {
   return branches;
 }
 
-function combine(firsts: readonly Nodes[], seconds: readonly Nodes[], budget: Budget): Nodes[] | undefined {
+function combine(firsts: readonly Nodes[], seconds: readonly Nodes[], budget: Budget): readonly Nodes[] | undefined {
+  if (firsts.length === 1 && firsts[0]?.length === 0) return seconds;
   if (firsts.length > 1 && seconds.length > 1 && firsts.length * seconds.length > MAX_BRANCHES) return undefined;
   return firsts.flatMap((first) =>
     seconds.map((second) => {
       budget.spend((first.length + second.length) / 8);
-      return first.length === 0 ? second : [...new Set([...first, ...second])];
+      return [...new Set([...first, ...second])];
     }),
   );
 }
@@ -62,8 +64,10 @@ export function kindOf(value: unknown): Kind {
 export function kindsOf(branch: Nodes): readonly Kind[] {
   return branch.reduce<readonly Kind[]>((kinds, { assertions: { type } }) => {
     if (type === undefined) return kinds;
-    const named = [type].flat().map((name) => (name === "integer" ? "number" : name) as Kind);
-    return [...new Set(named)].filter((kind) => kinds.includes(kind));
+    const named = (typeof type === "string" ? [type] : type).map(
+      (name) => (name === "integer" ? "number" : name) as Kind,
+    );
+    return named.filter((kind, index) => kinds.includes(kind) && named.indexOf(kind) === index);
   }, KINDS);
 }
 
@@ -93,7 +97,9 @@ export function propertyNodes(branch: Nodes, key: string, validator: Validator, 
     }
     return found.length === 0 && additionalProperties ? [additionalProperties] : found;
   };
-  return [...branch.flatMap(evaluating), ...unevaluated(branch, "unevaluatedProperties", evaluating, budget)];
+  const nodes: SchemaNode[] = [];
+  for (const node of branch) nodes.push(...evaluating(node));
+  return [...nodes, ...unevaluated(branch, "unevaluatedProperties", evaluating, budget)];
 }
 
 /** What a branch holds the item at `index` to. */
@@ -110,9 +116,11 @@ export function unevaluated(
   evaluating: (node: SchemaNode) => Nodes,
   budget: Budget,
 ): Nodes {
-  return branch.flatMap((owner) => {
-    const rest = owner[keyword];
-    const evaluates = (node: SchemaNode): boolean => evaluating(node).length > 0 || (node !== owner && !!node[keyword]);
-    return rest && !reachOf([owner], budget).some(evaluates) ? [rest] : [];
-  });
+  return branch
+    .filter((owner) => owner[keyword])
+    .flatMap((owner) => {
+      const evaluates = (node: SchemaNode): boolean =>
+        evaluating(node).length > 0 || (node !== owner && !!node[keyword]);
+      return reachOf([owner], budget).some(evaluates) ? [] : [owner[keyword] as SchemaNode];
+    });
 }

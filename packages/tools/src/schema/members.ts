@@ -41,5 +41,13 @@ export function listOf(members: readonly unknown[]): unknown[] {
 
 /** As a spread does, but a member that is `undefined` takes the earlier one away. */
 export function merged(...objects: readonly object[]): Members {
-  return objectOf(new Map(objects.flatMap(entriesOf)));
+  const result: Members = {};
+  for (const object of objects) {
+    for (const key of Object.keys(object)) {
+      const member = exactAt(object, key);
+      if (member !== undefined) write(result, key, member);
+      else delete result[key];
+    }
+  }
+  return result;
 }

@@ -1,4 +1,4 @@
-import { canonical, isObject } from "@mcp-schema/core/internal";
+import { canonical, isObject, valueAt } from "@mcp-schema/core/internal";
 import { entriesOf, type Members, objectOf, write } from "../../schema/members.js";
 import { accepts, isAnything, type Position, positionOf } from "../cases.js";
 import { constrained } from "../keywords.js";
@@ -49,6 +49,9 @@ export function objectForm(group: Group, isRoot: boolean, context: Context): For
     ["required", required.length > 0 || host.requiresEveryProperty ? required : undefined],
     ["additionalProperties", host.takes("additionalProperties") ? !isClosed && rest?.form.schema : undefined],
   ]);
+  const nullWhenAbsent = host.requiresEveryProperty
+    ? [...declared.keys()].filter((name) => !group.required.has(name))
+    : [];
   const other = rest?.form ?? ANY;
   const formOf = (name: string): Form => declared.get(name)?.form ?? (restList ? ANY : other);
 
@@ -58,7 +61,7 @@ export function objectForm(group: Group, isRoot: boolean, context: Context): For
     toModel(value) {
       const written: Members = {};
       const others: Members = {};
-      if (host.requiresEveryProperty) for (const name of declared.keys()) write(written, name, null);
+      for (const name of nullWhenAbsent) write(written, name, null);
       for (const [name, member] of entriesOf(value as object)) {
         const property = declared.get(name) ?? (group.names.has(name) ? undefined : rest);
         if (!property) {
@@ -85,9 +88,9 @@ export function objectForm(group: Group, isRoot: boolean, context: Context): For
       return value;
     },
     locate(written, name) {
-      const listed =
-        restList && isObject(written) && !Object.hasOwn(written, name) && restList.locate(written[restKey], name);
-      return listed && listed.path.length > 1 ? within(restKey, listed) : { path: [name], form: formOf(name) };
+      const listed = restList && within(restKey, restList.locate(valueAt(written, [restKey]), name));
+      const isListed = listed && listed.path.length > 1 && valueAt(written, listed.path) !== undefined;
+      return isListed ? listed : { path: [name], form: formOf(name) };
     },
   };
 }

@@ -23,6 +23,6 @@ export function scalarForm(cases: readonly Case[], context: Context): Form {
 }
 
 function allowsOnlyIntegers({ nodes, values }: Case): boolean {
-  const types = nodes.flatMap(({ assertions: { type } }) => (type ? [[type].flat()] : []));
+  const types = nodes.map(({ assertions }) => assertions.type).filter((type) => type !== undefined);
   return types.length > 0 ? types.some((names) => !names.includes("number")) : !!values?.every(Number.isInteger);
 }

@@ -19,6 +19,8 @@ export function unionForm(cases: readonly Case[], nullIsAbsent: boolean, context
   const options = optionsOf(cases, outer, nullIsAbsent, context);
   const isPlain = options.every(({ form }) => form.isPlain);
   const schema = annotated(unionSchema(options, outer, nullIsAbsent, context), outer, isPlain, context);
+  if (isPlain && cases.every(isScalar))
+    return nullIsAbsent ? { ...plain(schema), isPlain: false, fromModel: absentIfNull } : plain(schema);
   const writtenAs = (kind: string): Option[] => options.filter(({ written }) => written === kind);
   const [objects, [list], [text]] = [writtenAs("object"), writtenAs("array"), writtenAs("string")];
   const { validator, repair } = context;
@@ -69,6 +71,8 @@ export function unionForm(cases: readonly Case[], nullIsAbsent: boolean, context
     locate: (written, key) => (optionWritten(written)?.form ?? ANY).locate(written, key),
   };
 }
+
+const absentIfNull = (written: unknown): unknown => written ?? undefined;
 
 function nearest(options: readonly Option[], object: Members): Option | undefined {
   let best: Option | undefined;
