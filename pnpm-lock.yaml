@@ -135,6 +135,8 @@ importers:
         specifier: ^4.13.28
         version: 4.13.28
 
+  examples/model-host: {}
+
   examples/official-sdk:
     dependencies:
       '@mcp-schema/2025-11-25':

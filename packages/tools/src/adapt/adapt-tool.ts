@@ -76,7 +76,7 @@ function refused(issues: readonly Issue[]): Checked<never> {
 function plainCopy(tool: Members, report: Report): Members {
   const copy = ([field, value]: [string, unknown]): [string, unknown] => {
     try {
-      return [field, isObject(value) || Array.isArray(value) ? copyJson(value) : value];
+      return [field, value === undefined ? value : copyJson(value)];
     } catch (error) {
       if (!(error instanceof JsonError)) throw error;
       report(pointerTo([field]), "unusable", `${error.message}, so the field is left out`);

@@ -49,15 +49,18 @@ export function outlineOf(each: Case, isRoot: boolean, { validator, budget }: Co
   const everywhere = defined(
     nodes.map((node) => (node.patternProperties.size === 0 ? node.additionalProperties : undefined)),
   );
+  const mayEvaluate = (node: SchemaNode): Nodes =>
+    defined([node.additionalProperties, ...(nodes.includes(node) ? [] : node.patternProperties.values())]);
   const unmatched = [
     ...defined(nodes.map((node) => node.additionalProperties)),
-    ...unevaluated(nodes, "unevaluatedProperties", (node) => defined([node.additionalProperties]), budget),
+    ...unevaluated(nodes, "unevaluatedProperties", mayEvaluate, budget),
   ];
   const rest = [...patterned.map((node) => [...everywhere, node]), unmatched]
     .map((some) => positionOf({ nodes: some, maybe: [...unsure, ...patterned], isCompared }, budget))
     .filter(({ cases }) => cases.length > 0);
 
   const describesRest = (node: SchemaNode): boolean =>
+    node.patternProperties.size > 0 ||
     !defined([node.propertyNames, ...restNodesIn(node)]).every(saysNothing) ||
     (node.assertions.minProperties ?? 0) > required.size;
   // A root without parameters is most often a tool that takes none.

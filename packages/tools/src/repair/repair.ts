@@ -23,8 +23,8 @@ interface Mended {
   readonly changes: readonly Repair[];
 }
 
-/** Mending tests each part of a value again, once for each union around it. */
-const PASSES = 8;
+/** Mending tests each part of a value as it is, and again as mended. */
+const PASSES = 2;
 
 /** `issuesOf` is the check that the arguments have to pass. `args` is not changed. */
 export function repair(validator: Validator, args: unknown, issuesOf: (args: unknown) => readonly Issue[]): Repaired {

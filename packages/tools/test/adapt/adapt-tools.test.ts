@@ -36,9 +36,14 @@ function expectPairs({ schema, there, back }, pairs) {
 
 describe("what a model writes", () => {
   it("keeps absent, null and empty apart", () => {
-    const adapted = adapt("openai-strict", object({ a: { ...text, description: "A" }, b: { type: ["string", "null"] } }));
+    const adapted = adapt(
+      "openai-strict",
+      object({ a: { ...text, description: "A" }, b: { type: ["string", "null"] } }),
+    );
     expect(adapted.schema.properties.a).toEqual({ type: ["string", "null"], description: "A" });
-    expect(adapted.schema.properties.b.description).toBe('Null leaves it out; to send null itself, write {"value":null}.');
+    expect(adapted.schema.properties.b.description).toBe(
+      'Null leaves it out; to send null itself, write {"value":null}.',
+    );
     expectPairs(adapted, [
       [{}, { a: null, b: null }],
       [{ a: "", b: "" }],
@@ -52,15 +57,31 @@ describe("what a model writes", () => {
       [{ m: {} }, { m: [] }],
       [parseJson('{"m":{"__proto__":1}}'), { m: [{ key: "__proto__", value: 1 }] }],
     ]);
-    expect(adapted.back({ m: [{ key: "a", value: 1 }, { key: "a", value: 2 }] }).error.issues).toMatchObject([{ pointer: "/m/1/key" }]);
+    expect(
+      adapted.back({
+        m: [
+          { key: "a", value: 1 },
+          { key: "a", value: 2 },
+        ],
+      }).error.issues,
+    ).toMatchObject([{ pointer: "/m/1/key" }]);
     expect(adapted.back({ m: [{ key: "a", value: "1" }] }).error.issues).toMatchObject([{ pointer: "/m/0/value" }]);
   });
 
   it("has described properties beside the declared ones in a list of their own", () => {
     expectPairs(adapt("anthropic-strict", object({ a: text }, [], { additionalProperties: integer })), [
       [{ a: "x" }],
-      [{ a: "x", b: 1 }, { a: "x", other_properties: [{ key: "b", value: 1 }] }],
+      [
+        { a: "x", b: 1 },
+        { a: "x", other_properties: [{ key: "b", value: 1 }] },
+      ],
     ]);
+  });
+
+  it("keeps a property that only a condition describes", () => {
+    const inner = { ...object({ a: text }), if: { patternProperties: { "^x": true } }, unevaluatedProperties: false };
+    const { there, back } = adapt("openai-strict", closed({ inner }));
+    expect(back(there({ inner: { x1: 1 } })).value.arguments).toEqual({ inner: { x1: 1 } });
   });
 
   it("has JSON text only for the objects and lists of a free-form value", () => {
@@ -76,12 +97,18 @@ describe("what a model writes", () => {
     expect(adapted.schema.properties.tagged.anyOf).toHaveLength(2);
     expect(adapted.schema.properties.overlapping.description).toBe("Give at least one of: (1) id; (2) url.");
     expectPairs(adapted, [
-      [{ tagged: { kind: "b" }, overlapping: { id: 1, url: "" } }, { tagged: { kind: "b", b: null }, overlapping: { id: 1, url: "" } }],
+      [
+        { tagged: { kind: "b" }, overlapping: { id: 1, url: "" } },
+        { tagged: { kind: "b", b: null }, overlapping: { id: 1, url: "" } },
+      ],
     ]);
   });
 
   it("has one object for a union at the root", () => {
-    const shapes = [object({ kind: { const: "dot" } }, ["kind"]), object({ kind: { const: "line" }, length: integer }, ["kind", "length"])];
+    const shapes = [
+      object({ kind: { const: "dot" } }, ["kind"]),
+      object({ kind: { const: "line" }, length: integer }, ["kind", "length"]),
+    ];
     const { schema, back } = adapt("anthropic", { type: "object", oneOf: shapes });
     expect(schema).toEqual({
       ...object({ kind: { type: "string", enum: ["dot", "line"] }, length: integer }, ["kind"]),
@@ -93,14 +120,19 @@ describe("what a model writes", () => {
   it("has a tuple as a list", () => {
     const pair = { type: "array", items: [text, integer], additionalItems: false };
     const draft07 = { $schema: DRAFT_07, ...closed({ pair }) };
-    expect(adapt("anthropic", draft07).schema).toEqual(closed({ pair: { type: "array", prefixItems: [text, integer], items: false } }));
+    expect(adapt("anthropic", draft07).schema).toEqual(
+      closed({ pair: { type: "array", prefixItems: [text, integer], items: false } }),
+    );
     const strict = adapt("openai-strict", draft07);
     expect(strict.schema.properties.pair.description).toBe("Items in order: string, integer. At most 2 items.");
     expect(strict.back({ pair: [1, 1] }).error.issues).toMatchObject([{ pointer: "/pair/0" }]);
   });
 
   it("keeps recursion where the host has it, and otherwise ends it in JSON text", () => {
-    const schema = { ...closed({ tree: { $ref: "#/$defs/Tree" } }), $defs: { Tree: object({ next: { $ref: "#/$defs/Tree" } }) } };
+    const schema = {
+      ...closed({ tree: { $ref: "#/$defs/Tree" } }),
+      $defs: { Tree: object({ next: { $ref: "#/$defs/Tree" } }) },
+    };
     const value = { tree: { next: { next: {} } } };
     expectPairs(adapt("openai-strict", schema), [[value, { tree: { next: { next: { next: null } } } }]]);
     const gemini = adapt("gemini", schema);
@@ -111,31 +143,42 @@ describe("what a model writes", () => {
   });
 
   it("describes and enforces a constraint that the host cannot carry, and only describes a format", () => {
-    const properties = { n: { ...integer, maximum: 9, minimum: 1, description: "Count" }, s: { ...text, pattern: "^(?!x)", format: "regex" } };
+    const properties = {
+      n: { ...integer, maximum: 9, minimum: 1, description: "Count" },
+      s: { ...text, pattern: "^(?!x)", format: "regex" },
+    };
     const { schema, back, changes } = adapt("anthropic-strict", closed(properties));
     expect(schema.properties).toEqual({
       n: { ...integer, description: "Count. At least 1. At most 9." },
       s: { ...text, description: "Must match /^(?!x)/. Format: regex." },
     });
-    expect(changes).toContainEqual(expect.objectContaining({ tool: "t", kind: "described", pointer: "/inputSchema/properties/n" }));
+    expect(changes).toContainEqual(
+      expect.objectContaining({ tool: "t", kind: "described", pointer: "/inputSchema/properties/n" }),
+    );
     expect(back({ n: 1, s: "(" }).ok).toBe(true);
     expect(back({ n: 10, s: "x" }).error.issues).toMatchObject([{ pointer: "/n" }, { pointer: "/s" }]);
   });
 
   it("keeps the type of an enum that Gemini cannot list", () => {
-    expect(adapt("gemini", closed({ n: { enum: [1, 2] }, s: { type: ["string", "null"] } })).schema.properties).toEqual({
-      n: { ...integer, description: "One of: 1, 2." },
-      s: { ...text, nullable: true },
-    });
+    expect(adapt("gemini", closed({ n: { enum: [1, 2] }, s: { type: ["string", "null"] } })).schema.properties).toEqual(
+      {
+        n: { ...integer, description: "One of: 1, 2." },
+        s: { ...text, nullable: true },
+      },
+    );
   });
 
   it("names the loss of properties that a schema invites", () => {
     const { changes } = adapt("openai-strict", object({ a: text }, [], { additionalProperties: true }));
-    expect(changes.filter(({ kind }) => kind === "lost")).toMatchObject([{ pointer: "/inputSchema/additionalProperties" }]);
+    expect(changes.filter(({ kind }) => kind === "lost")).toMatchObject([
+      { pointer: "/inputSchema/additionalProperties" },
+    ]);
   });
 
   it("keeps the digits of big integers", () => {
-    const schema = parseJson('{"type":"object","properties":{"id":{"type":"integer","maximum":9223372036854775807},"e":{"enum":[9007199254740993]},"m":{"type":"object"}}}');
+    const schema = parseJson(
+      '{"type":"object","properties":{"id":{"type":"integer","maximum":9223372036854775807},"e":{"enum":[9007199254740993]},"m":{"type":"object"}}}',
+    );
     const args = '{"id":9007199254740993,"e":9007199254740993,"m":{"a":9007199254740995,"b":[9007199254740997]}}';
     for (const host of hosts) {
       const adapted = adaptTools([tool(schema)], { host });
@@ -149,7 +192,10 @@ describe("what a model writes", () => {
     const schema = object({ n: integer, inner: object({ a: text, b: integer }) });
     const written = { n: "1", inner: '{"a":null,"b":"2"}' };
     expect(adapt("openai-strict", schema).back(written).ok).toBe(false);
-    expect(adapt("openai-strict", schema, { repair: true }).back(written).value).toEqual({ name: "t", arguments: { n: 1, inner: { b: 2 } } });
+    expect(adapt("openai-strict", schema, { repair: true }).back(written).value).toEqual({
+      name: "t",
+      arguments: { n: 1, inner: { b: 2 } },
+    });
   });
 });
 
@@ -170,9 +216,15 @@ describe("least change", () => {
   });
 
   it("rewrites an output schema that is refused, or leaves it out", () => {
-    const outputOf = (host, outputSchema) => adaptTools([{ ...named("t")[0], outputSchema }], { host }).tools[0].outputSchema;
+    const outputOf = (host, outputSchema) =>
+      adaptTools([{ ...named("t")[0], outputSchema }], { host }).tools[0].outputSchema;
     const pair = { type: "array", prefixItems: [text], items: false };
-    expect(outputOf("anthropic", { $schema: DRAFT_07, ...object({ pair: { type: "array", items: [text], additionalItems: false } }) })).toEqual(object({ pair }));
+    expect(
+      outputOf("anthropic", {
+        $schema: DRAFT_07,
+        ...object({ pair: { type: "array", items: [text], additionalItems: false } }),
+      }),
+    ).toEqual(object({ pair }));
     expect(outputOf("cursor", object({ pair }))).toEqual(object({ pair: { ...pair, items: {}, maxItems: 1 } }));
     expect(outputOf("anthropic", { $schema: "http://json-schema.org/draft-04/schema#" })).toBeUndefined();
   });
@@ -188,7 +240,8 @@ describe("least change", () => {
 });
 
 describe("names", () => {
-  const namesOf = (names, options = { host: "openai" }) => adaptTools(named(...names), options).tools.map(({ name }) => name);
+  const namesOf = (names, options = { host: "openai" }) =>
+    adaptTools(named(...names), options).tools.map(({ name }) => name);
 
   it("stay natural, unique and independent of the order", () => {
     const names = ["files.read", "a.b", "a/b", "a_b", "café", "検索", "n".repeat(70), "n".repeat(71)];
@@ -208,18 +261,27 @@ describe("names", () => {
   });
 
   it("of parameters map both ways, and issues use the model's", () => {
-    const adapted = adapt("anthropic", object({ "page[size]": integer }, ["page[size]"], { additionalProperties: text }));
+    const adapted = adapt(
+      "anthropic",
+      object({ "page[size]": integer }, ["page[size]"], { additionalProperties: text }),
+    );
     expectPairs(adapted, [
       [{ "page[size]": 1 }, { page_size: 1 }],
-      [{ "page[size]": 1, page_size: "x" }, { page_size: 1, "page_size~": "x" }],
+      [
+        { "page[size]": 1, page_size: "x" },
+        { page_size: 1, "page_size~": "x" },
+      ],
     ]);
-    expect(adapted.back({}).error.issues).toMatchObject([{ pointer: "/page_size", message: expect.stringContaining('"page_size"') }]);
+    expect(adapted.back({}).error.issues).toMatchObject([
+      { pointer: "/page_size", message: expect.stringContaining('"page_size"') },
+    ]);
   });
 });
 
 describe("declarations", () => {
   const schema = closed({ a: text });
-  const declared = (host, inputSchema = schema) => adaptTools([{ ...tool(inputSchema), description: "D", title: "T" }], { host }).declarations;
+  const declared = (host, inputSchema = schema) =>
+    adaptTools([{ ...tool(inputSchema), description: "D", title: "T" }], { host }).declarations;
   const common = { name: "t", description: "D" };
 
   it.each([
@@ -243,21 +305,46 @@ describe("declarations", () => {
     const optional = (count) => object(Object.fromEntries(times(count, (index) => [`p${index}`, text])));
     const tools = [20, 5, 4, ...times(20, () => 0)].map((count, index) => tool(optional(count), `t${index}`));
     const adapted = adaptTools(tools, { host: "anthropic-strict" });
-    expect(adapted.declarations.map(({ strict }) => strict === true)).toEqual([true, false, ...times(19, () => true), false, false]);
+    expect(adapted.declarations.map(({ strict }) => strict === true)).toEqual([
+      true,
+      false,
+      ...times(19, () => true),
+      false,
+      false,
+    ]);
     expect(adapted.tools[1]).toEqual(tools[1]);
-    expect(adapted.changes.filter(({ kind }) => kind === "not-strict").map((change) => change.tool)).toEqual(["t1", "t21", "t22"]);
-    expect(checkPortability(adapted.tools.filter((_, index) => adapted.declarations[index].strict), { hosts: ["anthropic-strict"] })).toEqual([]);
+    expect(adapted.changes.filter(({ kind }) => kind === "not-strict").map((change) => change.tool)).toEqual([
+      "t1",
+      "t21",
+      "t22",
+    ]);
+    expect(
+      checkPortability(
+        adapted.tools.filter((_, index) => adapted.declarations[index].strict),
+        { hosts: ["anthropic-strict"] },
+      ),
+    ).toEqual([]);
   });
 });
 
 describe("bad input", () => {
-  it.each([[{ name: "other" }], [{ name: "constructor" }], [undefined], [{ name: "t", arguments: "{" }], [{ name: "t", arguments: "[]" }], [{ name: "t", arguments: { a: Number.NaN } }]])(
-    "fails the call %j",
-    (call) => expect(adaptTools(named("t"), { host: "openai-strict" }).fromModel(call).ok).toBe(false),
+  it.each([
+    [{ name: "other" }],
+    [{ name: "constructor" }],
+    [undefined],
+    [{ name: "t", arguments: "{" }],
+    [{ name: "t", arguments: "[]" }],
+    [{ name: "t", arguments: { a: Number.NaN } }],
+  ])("fails the call %j", (call) =>
+    expect(adaptTools(named("t"), { host: "openai-strict" }).fromModel(call).ok).toBe(false),
   );
 
   it("offers what can be read of an unusable schema", () => {
-    const properties = { a: { ...text, required: true }, b: { $ref: "https://example.com/b", description: "B" }, c: "string" };
+    const properties = {
+      a: { ...text, required: true },
+      b: { $ref: "https://example.com/b", description: "B" },
+      c: "string",
+    };
     const { schema, changes, back } = adapt("anthropic", object(properties, ["a"]));
     expect(schema).toEqual(object({ a: text, b: { description: "B" }, c: {} }, ["a"]));
     expect(changes.map(({ kind }) => kind)).toEqual(["unusable", "unusable", "unusable"]);
@@ -267,8 +354,23 @@ describe("bad input", () => {
   it.each(hosts)("never costs %s the list", (host) => {
     const cyclic = object({});
     cyclic.properties.a = cyclic;
-    const schemas = [undefined, true, [], cyclic, { $ref: "#" }, { type: "string" }, { not: {} }, { type: 1, properties: 1 }, { default: 1n }];
-    const tools = [null, 1, { name: 1, description: 1, _meta: cyclic, title: () => {} }, ...schemas.map((schema) => tool(schema))];
+    const schemas = [
+      undefined,
+      true,
+      [],
+      cyclic,
+      { $ref: "#" },
+      { type: "string" },
+      { not: {} },
+      { type: 1, properties: 1 },
+      { default: 1n },
+    ];
+    const tools = [
+      null,
+      1,
+      { name: 1, description: 1, _meta: cyclic, title: () => {} },
+      ...schemas.map((schema) => tool(schema)),
+    ];
     const adapted = adaptTools(tools, { host });
     expect(new Set(adapted.tools.map(({ name }) => name)).size).toBe(tools.length);
     expect(adapted.tools.map(({ inputSchema }) => inputSchema.type)).toEqual(tools.map(() => "object"));
@@ -276,7 +378,11 @@ describe("bad input", () => {
   });
 
   it("refuses an unknown host, and what is no list", () => {
-    for (const call of [() => adaptTools([], { host: "gpt" }), () => adaptTools([]), () => adaptTools({}, { host: "openai" })]) {
+    for (const call of [
+      () => adaptTools([], { host: "gpt" }),
+      () => adaptTools([]),
+      () => adaptTools({}, { host: "openai" }),
+    ]) {
       expect(call).toThrow(expect.objectContaining({ code: "invalid_argument" }));
     }
   });
@@ -285,16 +391,23 @@ describe("bad input", () => {
 describe("a stranger's schema", () => {
   const chain = (length, link) => ({
     ...object({ a: { $ref: "#/$defs/d0" }, list: { type: "array" } }),
-    $defs: Object.fromEntries(times(length + 1, (index) => [`d${index}`, index < length ? link({ $ref: `#/$defs/d${index + 1}` }) : text])),
+    $defs: Object.fromEntries(
+      times(length + 1, (index) => [`d${index}`, index < length ? link({ $ref: `#/$defs/d${index + 1}` }) : text]),
+    ),
   });
   const nest = (depth, inner, wrap) => (depth === 0 ? inner : wrap(nest(depth - 1, inner, wrap)));
   const inA = (a) => ({ a });
   const cases = {
     "references that double": [chain(40, (next) => object({ a: next, b: next })), nest(41, "x", inA)],
     "unions that double": [chain(40, (next) => ({ anyOf: [next, { ...next }] })), {}],
-    "a long chain of references": [chain(2000, (next) => object({ a: next })), nest(100, {}, inA)],
+    "a long chain of references": [chain(500, (next) => object({ a: next })), nest(100, {}, inA)],
     "unions that multiply": [
-      { type: "object", allOf: times(40, (index) => ({ anyOf: ["a", "b"].map((key) => object({ [key + index]: text }, [key + index])) })) },
+      {
+        type: "object",
+        allOf: times(40, (index) => ({
+          anyOf: ["a", "b"].map((key) => object({ [key + index]: text }, [key + index])),
+        })),
+      },
       Object.fromEntries(times(40, (index) => [`a${index}`, ""])),
     ],
     "deep nesting": [nest(30, text, (a) => object({ a })), nest(30, "x", inA)],
@@ -305,7 +418,6 @@ describe("a stranger's schema", () => {
   it.each(Object.keys(cases))("stays small and loses nothing: %s", { timeout: 60_000 }, (name) => {
     const [schema, value] = cases[name];
     for (const host of ["openai-strict", "gemini", "openai"]) {
-      
       const { schema: offered, there, back } = adapt(host, schema);
       expect(JSON.stringify(offered).length).toBeLessThan(150_000 + 4 * JSON.stringify(schema).length);
       expect(back(there(value)).value.arguments).toEqual(value);

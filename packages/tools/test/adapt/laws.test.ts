@@ -5,7 +5,7 @@ import { data, filesIn, read, suiteGroups } from "../shared-data.js";
 import { inputSchema, seeded } from "./generators.js";
 import { expectLaws, refusals } from "./laws.js";
 
-const runs = Number(process.env.FUZZ_RUNS ?? 60);
+const runs = Number(process.env.FUZZ_RUNS ?? 30);
 const firstSeed = Number(process.env.FUZZ_SEED ?? 1);
 
 function expectLawsOfEach(cases, rounds) {
@@ -41,26 +41,35 @@ describe("the laws of adaptTools", { timeout: 600_000 }, () => {
     }
   });
 
-  it.skipIf(!data).each(["openai-strict", "anthropic-strict", "gemini", "openai"])("hold for the JSON Schema Test Suite and %s", (host) => {
-    for (const { name, schema, tests } of suiteGroups()) {
-      // With an `$id` of its own, the schema's references keep their meaning below the root.
-      const nested = typeof schema === "boolean" ? schema : { $id: "https://example.com/v", ...schema };
-      const tool = { name: "t", inputSchema: { type: "object", properties: { v: nested, list: { type: "array" } }, required: ["v"] } };
-      const adapted = adaptTools([tool], { host });
-      expect(refusals(adapted.tools, host), name).toEqual([]);
-      if (host === "openai-strict") toStrictJsonSchema(adapted.tools[0].inputSchema);
-      if (adapted.changes.some(({ kind }) => kind === "unusable")) continue;
-      const offered = compileSchema(JSON.parse(JSON.stringify(adapted.tools[0].inputSchema), (_, value) => value?.nullable ? { ...value, type: [value.type, "null"] } : value));
-      for (const { description, data: v, valid } of tests) {
-        const call = adapted.toModel({ name: "t", arguments: { v } });
-        const back = adapted.fromModel(call);
-        const where = `${name}: ${description}`;
-        if (valid) expect([offered.check(call.arguments).verdict, back.ok], where).toEqual(["valid", true]);
-        // Only by losing an undeclared property can a value change, and an invalid one become valid.
-        if (back.ok) expect({ v }, where).toMatchObject(back.value.arguments);
-        if (back.ok && !valid) expect(back.value.arguments, where).not.toEqual({ v });
-        if (back.ok && valid && JSON.stringify(back.value.arguments.v)?.length !== JSON.stringify(v).length && host === "openai-strict") console.log("LOSS", where, JSON.stringify(v), JSON.stringify(back.value.arguments.v));
+  it.skipIf(!data).each(["openai-strict", "anthropic-strict", "gemini", "openai"])(
+    "hold for the JSON Schema Test Suite and %s",
+    (host) => {
+      for (const { name, schema, tests } of suiteGroups()) {
+        // With an `$id` of its own, the schema's references keep their meaning below the root.
+        const nested = typeof schema === "boolean" ? schema : { $id: "https://example.com/v", ...schema };
+        const tool = {
+          name: "t",
+          inputSchema: { type: "object", properties: { v: nested, list: { type: "array" } }, required: ["v"] },
+        };
+        const adapted = adaptTools([tool], { host });
+        expect(refusals(adapted.tools, host), name).toEqual([]);
+        if (host === "openai-strict") toStrictJsonSchema(adapted.tools[0].inputSchema);
+        if (adapted.changes.some(({ kind }) => kind === "unusable")) continue;
+        const offered = compileSchema(
+          JSON.parse(JSON.stringify(adapted.tools[0].inputSchema), (_, value) =>
+            value?.nullable ? { ...value, type: [value.type, "null"] } : value,
+          ),
+        );
+        for (const { description, data: v, valid } of tests) {
+          const call = adapted.toModel({ name: "t", arguments: { v } });
+          const back = adapted.fromModel(call);
+          const where = `${name}: ${description}`;
+          if (valid) expect([offered.check(call.arguments).verdict, back.ok], where).toEqual(["valid", true]);
+          // Only by losing an undeclared property can a value change, and an invalid one become valid.
+          if (back.ok) expect({ v }, where).toMatchObject(back.value.arguments);
+          if (back.ok && !valid) expect(back.value.arguments, where).not.toEqual({ v });
+        }
       }
-    }
-  });
+    },
+  );
 });

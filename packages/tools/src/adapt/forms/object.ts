@@ -164,7 +164,7 @@ function listOfRest({ outlines }: Group, rest: Property, context: Context): Form
 
 function reportLoss({ outlines }: Group, { report }: Context): void {
   for (const node of outlines.flatMap(({ rest, case: { nodes } }) => (rest.length > 0 ? nodes : []))) {
-    const invitation = [node.additionalProperties, node.unevaluatedProperties, ...node.patternProperties.values()].find(
+    const invitation = [node.additionalProperties, node.unevaluatedProperties].find(
       (each) => each && saysNothing(each),
     );
     if (invitation) report(invitation.pointer, "lost", "the model cannot send properties other than the declared ones");
