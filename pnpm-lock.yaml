@@ -135,7 +135,17 @@ importers:
         specifier: ^4.13.28
         version: 4.13.28
 
-  examples/model-host: {}
+  examples/model-host:
+    devDependencies:
+      '@mcp-schema/tools':
+        specifier: workspace:*
+        version: link:../../packages/tools
+      '@modelcontextprotocol/client':
+        specifier: ^2.6.0
+        version: 2.6.0
+      openai:
+        specifier: 7.79.0
+        version: 7.79.0(google-auth-library@10.9.1)(undici@7.30.5)(ws@8.23.4)(zod@4.6.7)
 
   examples/official-sdk:
     dependencies:
@@ -577,12 +587,18 @@ importers:
       '@mcp-schema/tools':
         specifier: workspace:^
         version: link:../../packages/tools
+      '@modelcontextprotocol/client':
+        specifier: ^2.6.0
+        version: 2.6.0
       github-slugger:
         specifier: ^2.0.0
         version: 2.0.0
       marked:
         specifier: ^18.4.2
         version: 18.4.2
+      openai:
+        specifier: 7.79.0
+        version: 7.79.0(google-auth-library@10.9.1)(undici@7.30.5)(ws@8.23.4)(zod@4.6.7)
       zod:
         specifier: ^4.6.7
         version: 4.6.7
