@@ -1,10 +1,13 @@
 import { describe, expect, test } from "vitest";
 import {
   accepted,
+  Conversation,
   cancel,
   failure,
   form,
+  initialized,
   key,
+  NEW,
   notification,
   OLD,
   openDown,
@@ -107,6 +110,22 @@ describe("a question for the roots, with no call to carry it", () => {
     const [sent] = talk.wait(250).toServer;
     expect(talk.server(response(sent.id, text("a"))).toClient).toMatchObject([{ id: 3, result: text("a") }]);
     talk.expectSettled();
+  });
+
+  test("is waited for, if the call is what opens the connection", () => {
+    const talk = new Conversation({ client: NEW, server: OLD, timed });
+    const [handshake] = talk.client(call(1)).toServer;
+    expect(talk.server(response(handshake.id, initialized())).toServer).toMatchObject([
+      { method: "notifications/initialized" },
+    ]);
+    expect([talk.client(stateless(2, "tools/list")), talk.server(request(7, "roots/list"))]).toMatchObject([
+      NOTHING,
+      NOTHING,
+    ]);
+    expect(talk.wait(250)).toMatchObject({
+      toClient: [{ id: 1, result: { resultType: "input_required" } }],
+      toServer: [{ method: "tools/list" }],
+    });
   });
 
   test("does not let a call run that is cancelled meanwhile", () => {

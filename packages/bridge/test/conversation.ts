@@ -141,7 +141,9 @@ export function openDown({ offers = SERVER_CAPABILITIES, declares = CLIENT_CAPAB
   const [handshake] = talk.client(
     stateless("d", "server/discover", {}, { [key("clientCapabilities")]: declares }),
   ).toServer;
-  return Object.assign(talk, { opening: talk.server(response(handshake.id, initialized(offers))) });
+  const opening = talk.server(response(handshake.id, initialized(offers)));
+  talk.wait(250);
+  return Object.assign(talk, { opening });
 }
 
 export function openSame(revision, options) {

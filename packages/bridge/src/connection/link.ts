@@ -21,7 +21,7 @@ export interface Flow {
   onClose?(): void;
 }
 
-/** The pause before a call is sent again with nothing new to say. The official client waits as long. */
+/** How long a server gets to catch up before a call. The official client waits as long before it asks a busy one again. */
 export const PACE_MS = 250;
 
 /** The two sides, and all that the parts of a flow share. */

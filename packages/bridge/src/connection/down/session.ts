@@ -4,7 +4,7 @@ import { childPointer, valueAt } from "@mcp-schema/core/internal";
 import { CAUTIOUS_HINTS } from "../../cache-hints.js";
 import { type Capabilities, carriedCapabilities, offers } from "../capabilities.js";
 import { ANONYMOUS } from "../identity.js";
-import type { Link } from "../link.js";
+import { type Link, PACE_MS } from "../link.js";
 import { reaches } from "../log-level.js";
 import { type Answer, type Request, type Response, stringAt } from "../message.js";
 import type { Incoming } from "../peer.js";
@@ -49,7 +49,7 @@ export class Session {
 
   /** Runs `serve` once the handshake has succeeded. If it fails, so does the request. */
   whenOpen(incoming: Incoming, serve: () => void): void {
-    if (this.#server) serve();
+    if (this.#server && !this.#isOpening) serve();
     else if (this.#mismatch) incoming.answer(this.#mismatch);
     else {
       if (!this.#isOpening) this.#open(incoming);
@@ -113,8 +113,15 @@ export class Session {
   }
 
   #onAnswer(response: Response): void {
-    const { client, toClient } = this.link;
+    const { toClient } = this.link;
     const failure = response.error ? toClient.answer("initialize", response) : this.#accept(response.result as never);
+    // A server that wants the roots asks right after the handshake, and would deny a call that came before them.
+    const mayAskForRoots = !failure && this.clientCapabilities.roots !== undefined;
+    if (!mayAskForRoots || !this.link.later(PACE_MS, () => this.#serveWaiting(undefined))) this.#serveWaiting(failure);
+  }
+
+  #serveWaiting(failure: Answer | undefined): void {
+    const { client } = this.link;
     this.#isOpening = false;
     for (const [incoming, serve] of this.#waiting) {
       incoming.onCancel = undefined;
