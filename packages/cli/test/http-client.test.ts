@@ -340,18 +340,33 @@ describe("many calls", () => {
   test.each([
     ["bodies", (reply, answer) => json(reply, answer)],
     ["events", (reply, answer) => reply.writeHead(200, SSE).end(event(answer))],
-  ])("have only 16 large %s read while the receiver has no room", async (_name, send) => {
+  ])("have only 8 large %s read while the receiver has no room", async (_name, send) => {
     const text = "x".repeat(200_000);
     const client = connect(await serve((_, reply, { id }) => send(reply, response(id, id > 40 ? {} : { text }))));
     let makeRoom = () => {};
     client.room = new Promise((resolve) => (makeRoom = resolve));
     const answers = Promise.all(Array.from({ length: 40 }, () => client.ask("tools/call", meta())));
-    await until(() => expect(client.outcomes.length).toBeGreaterThanOrEqual(16));
+    await until(() => expect(client.outcomes.length).toBeGreaterThanOrEqual(8));
     await client.ask("tools/call", meta());
-    expect(client.outcomes).toHaveLength(17);
+    expect(client.outcomes).toHaveLength(9);
     makeRoom();
     expect((await answers).every(({ result }) => result.text === text)).toBe(true);
   });
+});
+
+test("a burst of large results is not asked for all at once while the receiver has no room", async () => {
+  const handle = vi.fn((_, reply, { id }) => json(reply, response(id, { text: "x".repeat(70_000) })));
+  const client = connect(await serve(handle));
+  let makeRoom = () => {};
+  client.room = new Promise((resolve) => (makeRoom = resolve));
+  const ask = (count) => Array.from({ length: count }, () => client.ask("tools/call", meta()));
+  await Promise.all(ask(8));
+  const answers = Promise.all(ask(200));
+  await until(() => expect(handle.mock.calls.length).toBeGreaterThanOrEqual(100));
+  await delay(600);
+  expect(handle.mock.calls.length).toBeLessThanOrEqual(100 + 8);
+  makeRoom();
+  expect(await answers).toHaveLength(200);
 });
 
 describe("plain HTTP", () => {

@@ -64,6 +64,7 @@ export async function sessionHandler(
   makeServer,
   responseMode: "json" | "sse",
   sdk = "@modelcontextprotocol/sdk",
+  options = {},
 ): Promise<Handler> {
   const { StreamableHTTPServerTransport } = await import(`${sdk}/server/streamableHttp.js`);
   const sessions = new Map();
@@ -71,6 +72,7 @@ export async function sessionHandler(
     let transport = sessions.get(request.headers["mcp-session-id"]);
     if (!transport) {
       transport = new StreamableHTTPServerTransport({
+        ...options,
         sessionIdGenerator: randomUUID,
         enableJsonResponse: responseMode === "json",
         onsessioninitialized: (id) => void sessions.set(id, transport),

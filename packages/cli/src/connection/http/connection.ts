@@ -6,16 +6,17 @@ import { type Connection, type Failure, methodOf, type Packet, type Receiver, se
 import type { Endpoint } from "../target.js";
 import { sleep, waitAtMost } from "../wait.js";
 import { Exchange, type PostFailure } from "./exchange.js";
+import { admit } from "./limits.js";
 import { listMethodFor, MirroredHeaders } from "./mirrored-headers.js";
 import type { HeaderValues } from "./request.js";
 import { CANCELLED, Session, SessionSetup } from "./session.js";
-import { Slots } from "./slots.js";
 
 const POST_HEADERS = { Accept: "application/json, text/event-stream", "Content-Type": "application/json" };
-/** Each POST needs a socket, and many systems allow a process 1,024 open files. */
-const MAX_OPEN_REQUESTS = 500;
-/** For notifications and responses. They have their own limit, since open requests may be waiting for them. */
-const MAX_OPEN_OTHERS = 100;
+/**
+ * In a larger burst, a reply may wait seconds to be read, and the server may close its socket just as it is used again.
+ * So past this many messages at once, each has a socket of its own.
+ */
+const MAX_POOLED = 64;
 /** How long later messages wait for the server to accept a notification. */
 const ACCEPT_PATIENCE_MS = 2000;
 /** How long the server gets to answer a request of the transport's own. */
@@ -24,7 +25,7 @@ const MAX_LIST_PAGES = 1000;
 /** The methods that do no harm if the server gets them twice. A tool call is not one. */
 const REPEATABLE =
   /^(initialize|ping|server\/discover|.+\/list|subscriptions\/listen|resources\/(un)?subscribe|logging\/setLevel|notifications\/initialized)$/;
-const RETRIED_STATUSES = [429, 502, 503, 504];
+const RETRIED_STATUSES = [408, 409, 429, 502, 503, 504];
 const RETRY_DELAYS_MS = [250, 500, 1000, 2000];
 const MAX_RETRY_AFTER_MS = 60_000;
 
@@ -35,7 +36,6 @@ const MAX_RETRY_AFTER_MS = 60_000;
 export class HttpConnection implements Connection {
   readonly #mirrored = new MirroredHeaders();
   readonly #setup = new SessionSetup();
-  readonly #slots = { requests: new Slots(MAX_OPEN_REQUESTS), others: new Slots(MAX_OPEN_OTHERS) };
   readonly #exchanges = new Set<Exchange>();
   readonly #requests = new Map<unknown, Exchange>();
   #session: Session | undefined;
@@ -114,20 +114,19 @@ export class HttpConnection implements Connection {
   /** Takes a message of the client to its one outcome. */
   async #run(packet: Packet, onOutcome?: (answer?: unknown) => void): Promise<void> {
     const { message, requestId } = packet;
-    const exchange: Exchange = new Exchange(this.endpoint, packet, (received) => {
-      const isAnswer = received === exchange.answer;
+    const exchange = new Exchange(this.endpoint, packet, (received, isAnswer) => {
       if (isAnswer) this.#learn(message, valueAt(received.message, ["result"]));
       const taken = this.#receive(received);
       if (isAnswer) onOutcome?.(received.message);
       return taken;
     });
-    const slots = requestId === undefined ? this.#slots.others : this.#slots.requests;
     this.#exchanges.add(exchange);
     if (requestId !== undefined) this.#requests.set(requestId, exchange);
     if (methodOf(message) !== undefined) await this.#initialized;
-    await slots.take();
+    const release = await admit(requestId !== undefined);
+    exchange.hasOwnSocket = this.#exchanges.size > MAX_POOLED;
     const failure = await this.#postAndRecover(exchange);
-    slots.release();
+    release();
     this.#exchanges.delete(exchange);
     if (this.#requests.get(requestId) === exchange) this.#requests.delete(requestId);
     if (!failure || exchange.abort.signal.aborted) return;
@@ -254,11 +253,12 @@ export class HttpConnection implements Connection {
     const message = { jsonrpc: "2.0", id, method, params };
     const headers = this.#headersFor(message, session);
     const packet = sentPacket(message, Buffer.from(stringify(message)), headers);
-    const exchange: Exchange = new Exchange(this.endpoint, packet, (received) =>
-      methodOf(received.message) === undefined
-        ? this.receiver.recovery?.(received)
-        : this.#receive({ ...received, requestId: undefined }),
-    );
+    let answer: unknown;
+    const exchange = new Exchange(this.endpoint, packet, (received, isAnswer) => {
+      if (isAnswer) answer = received.message;
+      if (methodOf(received.message) === undefined) return this.receiver.recovery?.(received);
+      return this.#receive({ ...received, requestId: undefined });
+    });
     this.receiver.recovery?.(packet);
     this.#exchanges.add(exchange);
     const late = { reason: `no answer came within ${OWN_REQUEST_MS / 1000} s` };
@@ -266,7 +266,6 @@ export class HttpConnection implements Connection {
     const { failure } = (await waitAtMost(OWN_REQUEST_MS, posted)) ?? { failure: late };
     exchange.abort.abort();
     this.#exchanges.delete(exchange);
-    const answer = exchange.answer?.message;
     const error = valueAt(answer, ["error"]);
     if (error !== undefined)
       return { failure: { reason: `the server said ${quote(`${valueAt(error, ["message"])}`)}` } };

@@ -19,7 +19,8 @@ export interface PostFailure extends Failure {
 /** One of the client's messages, from its POST to its answer. */
 export class Exchange {
   readonly abort = new AbortController();
-  answer: Packet | undefined;
+  isAnswered = false;
+  hasOwnSocket = false;
   /** The causes that the caller will recover from. A response that shows one is then not the answer. */
   readonly recoverable = new Set<PostFailure["cause"] | number>();
   #lingering: NodeJS.Timeout | undefined;
@@ -27,32 +28,34 @@ export class Exchange {
   constructor(
     private readonly endpoint: Endpoint,
     readonly packet: Packet,
-    private readonly take: (packet: Packet) => void | Promise<void>,
+    private readonly take: (packet: Packet, isAnswer: boolean) => void | Promise<void>,
   ) {}
 
   /** Posts the message once and reads the reply. Gives a failure unless it was answered, accepted or aborted. */
   async post(headers: HeaderValues, session: Session | undefined): Promise<PostFailure | undefined> {
     const { signal } = this.abort;
+    const { hasOwnSocket } = this;
     let reply: HttpReply | undefined;
     let failure: PostFailure | undefined;
     try {
-      reply = await request(this.endpoint, { method: "POST", headers, body: this.packet.bytes, signal });
+      reply = await request(this.endpoint, { method: "POST", headers, body: this.packet.bytes, signal, hasOwnSocket });
       if (methodOf(this.packet.message) === "initialize") session?.learnId(reply.headers);
       failure = await this.#read(reply, "MCP-Session-Id" in headers, session);
     } catch (error) {
       failure = { ...networkFailureOf(this.endpoint, error), ...(!reply && { cause: "no-reply" }) };
     }
     clearTimeout(this.#lingering);
-    return this.answer || signal.aborted ? undefined : failure;
+    return this.isAnswered || signal.aborted ? undefined : failure;
   }
 
   /** Passes on a message that the server sent for this exchange. */
   deliver(packet: Packet): void | Promise<void> {
-    if (!this.answer && this.#isAnswer(packet.message)) {
-      this.answer = packet;
+    const isAnswer = !this.isAnswered && this.#isAnswer(packet.message);
+    if (isAnswer) {
+      this.isAnswered = true;
       this.#lingering = setTimeout(() => this.abort.abort(), LINGER_MS);
     }
-    return this.take(packet);
+    return this.take(packet, isAnswer);
   }
 
   /** Some servers wrap the answer in a batch. */
@@ -90,7 +93,7 @@ export class Exchange {
     const isMessage = status < 300 ? body.message !== undefined : valueAt(body.message, ["jsonrpc"]) !== undefined;
     const isRefusal = isMessage && (isHeld || isErrorWithoutId(body));
     if (isMessage && !isRefusal) await this.deliver(body);
-    if (this.answer) return undefined;
+    if (this.isAnswered) return undefined;
     return { ...refusalOf(reply, body), refusal: isRefusal ? body : undefined, ...(cause && { cause }) };
   }
 
@@ -102,11 +105,11 @@ export class Exchange {
       const packet = receivedPacket(frame, this.packet.requestId);
       const isMismatch = isFirst && isHeaderMismatch(packet) && this.recoverable.has("header-mismatch");
       isFirst = false;
-      if (this.answer || !(isMismatch || isErrorWithoutId(packet))) return this.deliver(packet);
+      if (this.isAnswered || !(isMismatch || isErrorWithoutId(packet))) return this.deliver(packet);
       failure = { ...refusalOf(reply, packet), refusal: packet, ...(isMismatch && { cause: "header-mismatch" }) };
     });
     let end = await stream.read(reply);
-    while (!this.answer && !failure && session && stream.isResumable && !end.isFinal && !stream.hasStalled) {
+    while (!this.isAnswered && !failure && session && stream.isResumable && !end.isFinal && !stream.hasStalled) {
       await stream.pause(end);
       end = await stream.connect(session.headers);
     }

@@ -1,14 +1,12 @@
 import { MAX_BYTES, TOO_LARGE } from "@mcp-schema/lint/internal";
 import { createParser } from "eventsource-parser";
 import { type Frame, withoutMark } from "../frames.js";
+import { largeMessages } from "./limits.js";
 import type { HttpReply } from "./request.js";
-import { Slots } from "./slots.js";
 
 /** The headers of a reply that the protocol speaks of. Others may hold cookies. */
 const KEPT_HEADER = /^(content-type|x-accel-buffering|mcp-.*)$/;
 const LARGE_BYTES = 64 * 2 ** 10;
-/** Only this many large messages are held in memory at once. The others wait in their sockets. */
-const largeMessages = new Slots(16);
 
 /** How far an event stream has been read, and how long its server wants a client to wait before it reconnects. */
 export interface StreamPosition {

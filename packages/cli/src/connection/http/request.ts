@@ -10,8 +10,8 @@ const MAX_REDIRECTS = 5;
 const LOOPBACK = /^(127(\.\d+){3}|0\.0\.0\.0|\[::1\]|(.+\.)?localhost\.?)$/;
 /** A request is lost on an idle socket that the server is just closing, and to send it again might run a tool twice. */
 const POOL = { keepAliveTimeout: 1000, keepAliveMaxTimeout: 1000, connectTimeout: 30_000 };
-/** By default, undici ends a request after five quiet minutes. */
-const NO_TIME_LIMITS = { headersTimeout: 0, bodyTimeout: 0 };
+/** By default, undici ends a request after five quiet minutes, and reads 64 KiB ahead on each socket. */
+const EACH_REQUEST = { headersTimeout: 0, bodyTimeout: 0, highWaterMark: 16 * 2 ** 10 };
 
 export type HeaderValues = Readonly<Record<string, string>>;
 
@@ -23,6 +23,8 @@ export interface HttpRequest {
   readonly signal: AbortSignal;
   /** True by default. If false, a redirect is the reply. */
   readonly followsRedirects?: boolean;
+  /** Uses a new socket, and closes it after the reply. */
+  readonly hasOwnSocket?: boolean;
 }
 
 export interface HttpReply {
@@ -37,27 +39,28 @@ export interface HttpReply {
   readonly foreignOrigin: string | undefined;
 }
 
-let direct: Dispatcher | undefined;
-let byEnvironment: Dispatcher | undefined;
+let undici: typeof import("undici") | undefined;
+const dispatchers = new Map<string, Dispatcher>();
 
 /**
  * One HTTP request, with the user's headers. Rejects if no reply comes. It does not use undici's own redirects, which
  * take headers such as `X-Api-Key` to other origins, and turn a POST into a GET at 301 and 302.
  */
 export async function request(endpoint: Endpoint, options: HttpRequest): Promise<HttpReply> {
-  const { method, signal, followsRedirects = true } = options;
+  const { method, signal, followsRedirects = true, hasOwnSocket = false } = options;
   const ownHeaders = Object.fromEntries(Object.entries(options.headers).map(([name, v]) => [name.toLowerCase(), v]));
   const redirects: HttpReply["redirects"][number][] = [];
   let foreignOrigin: string | undefined;
   for (let { url } = endpoint; redirects.length <= MAX_REDIRECTS; ) {
-    const reply = await (await dispatcherFor(url)).request({
+    const dispatcher = await dispatcherFor(isLoopback(url), hasOwnSocket);
+    const reply = await dispatcher.request({
+      ...EACH_REQUEST,
       origin: url.origin,
       path: url.pathname + url.search,
       method,
       headers: { ...DEFAULT_HEADERS, ...(!foreignOrigin && endpoint.headers), ...ownHeaders },
       body: options.body ?? null,
       signal,
-      ...NO_TIME_LIMITS,
     });
     // Destroying a body raises an error. A reader still gets the errors of the body that it reads.
     reply.body.on("error", () => {});
@@ -79,16 +82,18 @@ export function isLoopback(url: URL): boolean {
 }
 
 /** Follows `HTTP_PROXY`, `HTTPS_PROXY` and `NO_PROXY`, but never for this machine, which a proxy cannot reach. */
-async function dispatcherFor(url: URL): Promise<Dispatcher> {
-  if (direct && isLoopback(url)) return direct;
+async function dispatcherFor(isLocal: boolean, hasOwnSocket: boolean): Promise<Dispatcher> {
   // Loaded here, so that a command without --url does not pay for it.
-  const { Agent, EnvHttpProxyAgent, Pool } = await import("undici");
-  direct ??= new Agent(POOL);
-  if (isLoopback(url)) return direct;
+  undici ??= await import("undici");
+  const { Agent, EnvHttpProxyAgent, Pool } = undici;
+  const pool = { ...POOL, pipelining: hasOwnSocket ? 0 : 1 };
   // Many proxies tunnel only to port 443, so plain HTTP is not tunnelled. That path takes its settings from `factory` alone.
-  const factory = (origin: string | URL, settings: object): Dispatcher => new Pool(origin, { ...settings, ...POOL });
-  byEnvironment ??= new EnvHttpProxyAgent({ proxyTunnel: false, factory });
-  return byEnvironment;
+  const factory = (origin: string | URL, settings: object): Dispatcher => new Pool(origin, { ...settings, ...pool });
+  const key = `${isLocal} ${hasOwnSocket}`;
+  const dispatcher =
+    dispatchers.get(key) ?? (isLocal ? new Agent(pool) : new EnvHttpProxyAgent({ proxyTunnel: false, factory }));
+  dispatchers.set(key, dispatcher);
+  return dispatcher;
 }
 
 /** Undici's own decompression is experimental, and says so on standard error. */
