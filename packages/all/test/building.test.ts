@@ -229,3 +229,29 @@ describe("toRetry", () => {
     expect(() => newer.toRetry({ id: 1, method: "tools/list" }, asking, { id: 2 })).toThrow("/resultType");
   });
 });
+
+test("an extension's records may come from another copy of core", async () => {
+  const core = await import("../../core/dist/codegen.js?copy");
+  const Echo = core.interpretedRecord("2026-07-28", "Echo", () => core.object({ text: core.string }));
+  const requests = { "x/y": { from: "client", resultRecord: Echo } };
+  const extensions = [newer.defineExtension({ id: "x", requests })];
+  expect(core.ValidationError).not.toBe(newer.ValidationError);
+  expect(newer.toResultResponse({ id: 1, method: "x/y" }, { text: "a" }, { extensions }).result).toBeInstanceOf(Echo);
+});
+
+test("an extension names errors of its own", () => {
+  const extensions = [newer.defineExtension({ id: "x", errorCodes: { busy: 4000 } })];
+  expect(newer.toErrorResponse(call, { code: "busy", message: "" }, { extensions }).error.code).toBe(4000);
+});
+
+test("a value that is not JSON is named by its exact pointer", () => {
+  const { error } = newer.JSONValue.safeFromValue({ "a\nb/c": [NaN] });
+  expect([error.pointer, error.message]).toEqual(["/a\nb~1c/0", "/a\\u000ab~1c/0: NaN is not JSON"]);
+});
+
+test("an extension's request needs the capability that the extension names for it", () => {
+  const requests = { "x/y": { from: "server", capability: ["extensions", "x", "y"] } };
+  const options = { extensions: [older.defineExtension({ id: "x", requests })] };
+  const missing = older.missingCapabilities({ method: "x/y" }, { extensions: { x: {} } }, options);
+  expect(missing).toEqual({ extensions: { x: { y: {} } } });
+});

@@ -14,7 +14,13 @@ export function canonicalAt(container: object, key: string | number): string {
   const value = (container as Record<string, unknown>)[key];
   if (typeof value !== "number" || !isUnsafe(value) || !Number.isFinite(value)) return canonical(value);
   const digits = digitsIn(container)?.get(`${key}`);
-  return digits && Number(digits) === value ? digits : `${BigInt(value)}`;
+  return digits && Number(digits) === value ? digits : writtenOut(value);
+}
+
+/** A big integer as JSON writes it, without an exponent. `BigInt` would give other digits: those of its binary value. */
+function writtenOut(value: number): string {
+  const [mantissa = "", exponent] = Math.abs(value).toExponential().split("e");
+  return (value < 0 ? "-" : "") + mantissa.replace(".", "").padEnd(Number(exponent) + 1, "0");
 }
 
 export function isEqual(a: unknown, b: unknown): boolean {

@@ -12,7 +12,7 @@ type CapabilityPath = readonly string[];
 export function neededCapability(protocol: Protocol, { method, params }: Question): CapabilityPath {
   const { capability = [], extension } = protocol.methods[method] ?? {};
   const param = (key: string): unknown => valueAt(params, [key]);
-  if (extension) return ["extensions", extension];
+  if (extension && capability.length === 0) return ["extensions", extension];
   if (capability[0] === "elicitation") return [...capability, param("mode") === "url" ? "url" : "form"];
   if (capability[0] === "sampling" && (param("tools") || param("toolChoice"))) return [...capability, "tools"];
   return capability;
