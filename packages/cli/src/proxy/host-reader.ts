@@ -23,7 +23,7 @@ export async function readHost(
     waitingBytes += size;
     const taken = take(frame).then(() => (waitingBytes -= size));
     if (waitingBytes > MAX_WAITING_BYTES) await taken;
-    await writer.room();
+    await writer.room("host");
   }
   await new Pump(input, async (chunk) => {
     for (const frame of splitter.push(chunk)) await pass(frame);

@@ -129,7 +129,7 @@ export class Relay {
       // This never waits for the server to read, since the server may itself be waiting to write.
       received: (message, requestId) => {
         this.#deliver(this.#bridge.fromServer(message, { relatedRequestId: requestId as string | number }));
-        return writer.room();
+        return writer.room("server");
       },
       closed: this.#fail,
     });

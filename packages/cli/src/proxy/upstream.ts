@@ -1,4 +1,5 @@
 import { forVersion, type Revision } from "@mcp-schema/all";
+import { isObject } from "@mcp-schema/core/internal";
 import { TOO_LARGE } from "@mcp-schema/lint/internal";
 import { type Connection, type Failure, methodOf, type Packet, type Receiver } from "../connection/connection.js";
 import type { FoundServer } from "../connection/find-revision.js";
@@ -56,7 +57,7 @@ export class Upstream implements Receiver {
     // It may have answered any of the open requests, which would then wait for ever.
     if (packet.isTooLarge) return this.closed({ reason: `the server's message cannot be read: ${TOO_LARGE}` });
     this.sent(packet);
-    return this.listener?.received(packet.bytes, packet.requestId);
+    return this.listener?.received(isObject(packet.message) ? packet.message : packet.bytes, packet.requestId);
   }
 
   failed({ message, requestId }: Packet, { reason }: Failure): void {

@@ -14,8 +14,10 @@ import type { Io } from "../io.js";
 import { remark } from "../output/terminal.js";
 import { formatNumber, styleOf } from "../output/text.js";
 
-/** How far the host may fall behind on a stream before messages wait for it, or log lines are dropped. */
-const MAX_UNREAD_BYTES = 16 * 2 ** 20;
+/** How far the host may fall behind before the proxy stops reading each side. Some hosts write a lot before they read. */
+const MAX_UNREAD_BYTES = { server: 2 ** 20, host: 16 * 2 ** 20 };
+/** How far it may fall behind on standard error before lines are dropped. */
+const MAX_UNREAD_LOG_BYTES = 16 * 2 ** 20;
 /** How long the end waits for output that nothing reads. */
 const LAST_OUTPUT_MS = 2000;
 const MAX_COUNTED_NOTES = 1000;
@@ -45,14 +47,14 @@ export class Writer {
   }
 
   toHost(message: object): void {
-    const line = Buffer.from(`${stringify(this.#withoutSecrets(message))}\n`);
-    this.record("host", { from: "server", bytes: line.subarray(0, -1) });
-    this.io.stdout.write(line);
+    const text = stringify(this.#withoutSecrets(message));
+    if (this.#recorder) this.record("host", { from: "server", bytes: Buffer.from(text) });
+    this.io.stdout.write(`${text}\n`);
   }
 
-  /** Resolves when the host has room for more. */
-  async room(): Promise<void> {
-    if (this.io.stdout.writableLength < MAX_UNREAD_BYTES) return;
+  /** Resolves when the host has read enough for the proxy to take more from this side. */
+  async room(side: "host" | "server"): Promise<void> {
+    if (this.io.stdout.writableLength < MAX_UNREAD_BYTES[side]) return;
     this.#drained ??= once(this.io.stdout, "drain").catch(() => {});
     await this.#drained;
     this.#drained = undefined;
@@ -90,7 +92,7 @@ export class Writer {
   }
 
   log(text: string | Uint8Array): void {
-    if (this.io.stderr.writableLength < MAX_UNREAD_BYTES) this.io.stderr.write(text);
+    if (this.io.stderr.writableLength < MAX_UNREAD_LOG_BYTES) this.io.stderr.write(text);
   }
 
   /** Resolves when the host has taken all messages, or has closed its end. */
