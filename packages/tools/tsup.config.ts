@@ -1,4 +1,7 @@
 import { library } from "../../tsup.base.js";
 
-// Nothing imports syntax.ts as an entry. In a file of its own, a bundler can drop it with regexpp, which has side effects.
-export default library(["src/index.ts", "src/pattern/syntax.ts"]);
+// Entries only so that the output is split there. A bundler drops a file that is unused, even one that runs code when
+// it loads, as the pattern parser and the tables of keywords and hosts do.
+const SPLIT_AT = ["src/pattern/syntax.ts", "src/compile-tool.ts", "src/adapt/index.ts"];
+
+export default library(["src/index.ts", ...SPLIT_AT]);

@@ -1,5 +1,6 @@
 import { cpus } from "node:os";
 import { resolve } from "node:path";
+import { adapting } from "./adapt.js";
 import { hopGrowth, hopMemory, hops } from "./hops.js";
 import { proxyDelay } from "./proxy.js";
 import { scaling } from "./scaling.js";
@@ -17,6 +18,7 @@ const PARTS: Record<string, () => void | Promise<void>> = {
   throughput: () => throughput(data),
   proxy: proxyDelay,
   tools: () => toolSchemas(data),
+  adapt: () => adapting(data),
   startup,
   size,
   scaling,
