@@ -1,4 +1,4 @@
-import { copyJson, type Issue, type JsonObject } from "@mcp-schema/core";
+import { copyJson, type Issue, type JsonObject, McpSchemaError } from "@mcp-schema/core";
 import { fromStandardIssues, invalidArgument, isObject } from "@mcp-schema/core/internal";
 import {
   type Checked,
@@ -126,13 +126,22 @@ function resultIssueFinder(output: StandardJsonSchema): (content: object) => Iss
   return (content) => {
     const issues = fromStandardIssues(runLibrary(output, content)?.issues ?? [], content, CONTENT_PATH);
     if (issues.length === 0) return issues;
-    sides ??= (["input", "output"] as const).map(
-      (side) => new Validator(toJsonSchema(output, side, "`output`"), OPTIONS),
-    );
+    sides ??= bothSidesOf(output);
+    if (sides.length === 0) return [];
     const [before = [], after = []] = sides.map((side) => side.check(content, CONTENT_PATH).issues);
     const transformed = before.filter((issue) => !after.some((other) => overlap(issue, other)));
     return issues.filter((issue) => !transformed.some((other) => overlap(issue, other)));
   };
+}
+
+/** None if the library reads what JSON Schema cannot describe, such as a `Date`: no result is then in that form. */
+function bothSidesOf(output: StandardJsonSchema): Validator[] {
+  try {
+    return (["input", "output"] as const).map((side) => new Validator(toJsonSchema(output, side), OPTIONS));
+  } catch (error) {
+    if (error instanceof McpSchemaError) return [];
+    throw error;
+  }
 }
 
 /** In the form that every revision takes: `type` is "object" at the root, and no property's schema is a boolean. */

@@ -39,7 +39,7 @@ function schema(depth, dialectKeywords) {
   return fc.array(keyword, { minLength: 1, maxLength: 4 }).map(Object.fromEntries);
 }
 
-describe("the verdict is Ajv's, and a refusal is explained", () => {
+describe("the verdict is Ajv's, a refusal is explained, and what is not JSON is refused", () => {
   it.each([
     [
       "https://json-schema.org/draft/2020-12/schema",
@@ -71,6 +71,8 @@ describe("the verdict is Ajv's, and a refusal is explained", () => {
         const { verdict, issues } = check(value);
         expect(verdict, JSON.stringify(value)).toBe(accepts(value) ? "valid" : "invalid");
         expect(issues.map(({ message }) => message)).not.toContain("does not match the schema");
+        const spoiled = Array.isArray(value) ? [...value, [Number.NaN]] : { ...value, ab: [Number.NaN] };
+        expect(check(spoiled).verdict, JSON.stringify(spoiled)).toBe("invalid");
       }
     });
     fc.assert(property, runs);

@@ -73,6 +73,15 @@ describe("checkArguments", () => {
     expect(faults(checkArguments(trap))).toEqual([" wrong_type"]);
   });
 
+  it("takes nothing that an object inherits for a member", () => {
+    const { checkArguments } = compile({ properties: { a: true }, additionalProperties: false });
+    expect(faults(checkArguments(Object.create({ a: 1 })))).toEqual([" wrong_type"]);
+    Object.assign(Object.prototype, { added: 1 });
+    const { ok } = checkArguments({ a: { b: 1 } });
+    delete Object.prototype.added;
+    expect(ok).toBe(true);
+  });
+
   it("reads a record inside the arguments as its JSON, and gives back the arguments themselves", () => {
     const args = { tool: NewTool.create(weather) };
     expect(compile({ properties: { tool: { required: ["name"] } } }).checkArguments(args).value).toBe(args);

@@ -140,6 +140,12 @@ describe("defineTool", () => {
     expect(checkResult({ isError: true, structuredContent: { even: 1 } }).ok).toBe(true);
   });
 
+  it("takes the text that an output schema makes of a Date", () => {
+    const output = z.object({ at: z.date().transform(String).pipe(z.string()) });
+    const { checkResult } = defineTool({ name: "a", output });
+    expect(["noon", 12].map((at) => checkResult({ structuredContent: { at } }).ok)).toEqual([true, false]);
+  });
+
   it("repairs arguments, and then runs the library's schema", () => {
     const input = z.object({ n: z.number().refine((n) => n > 0, "too few"), days: z.number().default(3) });
     const { repairArguments } = defineTool({ name: "a", input });

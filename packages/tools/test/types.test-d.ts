@@ -23,6 +23,13 @@ test("arguments have the library's output type", () => {
   else expectTypeOf(checked.error).toEqualTypeOf<ValidationError>();
 });
 
+test("toResult takes the output's type", () => {
+  const { toResult } = defineTool({ name: "a", output: z.object({ n: z.number() }) });
+  expectTypeOf(toResult({ n: 1 }).structuredContent.n).toBeNumber();
+  // @ts-expect-error: n is a number
+  toResult({ n: "" });
+});
+
 test("both revisions take the tool", () => {
   const { tool } = defineTool({ name: "a", icons: [{ src: "a:b", theme: "dark" }], output: z.object({}) });
   expectTypeOf(OldTool.create(tool)).toEqualTypeOf<OldTool>();

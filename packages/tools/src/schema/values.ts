@@ -16,8 +16,7 @@ export function exactAt(container: object, key: string | number): unknown {
 /** Makes a number beyond 2^53 the bigint that JSON would write for it, so that it compares with kept digits. */
 export function comparable<Value>(value: Value): Value | bigint {
   if (typeof value !== "number" || Math.abs(value) <= Number.MAX_SAFE_INTEGER) return value;
-  const [digits, exponent] = decimal(value);
-  return digits * 10n ** BigInt(exponent);
+  return BigInt(canonicalAt([value], 0));
 }
 
 /** Compares the decimals that JSON wrote: in binary, 19.99 is no multiple of 0.01. */

@@ -42,11 +42,13 @@ export function propertiesCheck(node: SchemaNode, evaluation: Evaluation): Check
     // Keys tend to come in the schema's order, and then need no lookup.
     let expected = first;
     for (const key in object) {
+      if (!owns(object, key)) {
+        // What a program has added to every object is ignored. An object that inherits other keys is not plain.
+        if (key in Object.prototype) continue;
+        return false;
+      }
       const property = expected !== undefined && expected.name === key ? expected : byName.get(key);
-      if (
-        !owns(object, key) ||
-        !memberPasses(property === undefined ? others : property.check, object[key], object, key)
-      ) {
+      if (!memberPasses(property === undefined ? others : property.check, object[key], object, key)) {
         // The loop has listed every key, however soon it ends.
         run.keysOf(object);
         return false;
