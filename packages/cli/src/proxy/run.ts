@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { die } from "../connection/exit.js";
 import { targetOf } from "../connection/target.js";
 import { waitAtMost } from "../connection/wait.js";
@@ -18,6 +19,8 @@ export async function proxy(words: readonly string[], options: ProxyOptions, io:
   const signalled = new Promise<NodeJS.Signals>((resolve) => {
     if (io === process) for (const signal of SIGNALS) process.on(signal, () => resolve(signal));
   });
+  // With hundreds of large replies under way, V8 would let garbage grow to several times the live heap.
+  if (io === process && "url" in target) setFlagsFromString("--heap-growing-percent=20");
   const writer = new Writer(io, target.redactor, options.out);
   const relay = new Relay(target, writer, options);
   const hostLeft = readHost(io.stdin, writer, (frame) => relay.fromHost(frame)).then(() => relay.finishCalls());
