@@ -76,6 +76,10 @@ describe("an expired session", () => {
 
   test.each([
     ["404", (reply) => reply.writeHead(404).end()],
+    [
+      "404 with an error",
+      (reply, id) => json(reply, { id, jsonrpc: "2.0", error: { code: -32602, message: "No session" } }, 404),
+    ],
     ["a 400 that names it", (reply) => json(reply, unknownSession, 400)],
     ["such a 400 under the call's id", (reply, id) => json(reply, { ...unknownSession, id }, 400)],
   ])("is replaced once after %s, with its subscriptions and log level", async (_name, refuse) => {
@@ -340,15 +344,15 @@ describe("many calls", () => {
   test.each([
     ["bodies", (reply, answer) => json(reply, answer)],
     ["events", (reply, answer) => reply.writeHead(200, SSE).end(event(answer))],
-  ])("have only 8 large %s read while the receiver has no room", async (_name, send) => {
+  ])("have only 4 large %s read while the receiver has no room", async (_name, send) => {
     const text = "x".repeat(200_000);
     const client = connect(await serve((_, reply, { id }) => send(reply, response(id, id > 40 ? {} : { text }))));
     let makeRoom = () => {};
     client.room = new Promise((resolve) => (makeRoom = resolve));
     const answers = Promise.all(Array.from({ length: 40 }, () => client.ask("tools/call", meta())));
-    await until(() => expect(client.outcomes.length).toBeGreaterThanOrEqual(8));
+    await until(() => expect(client.outcomes.length).toBeGreaterThanOrEqual(4));
     await client.ask("tools/call", meta());
-    expect(client.outcomes).toHaveLength(9);
+    expect(client.outcomes).toHaveLength(5);
     makeRoom();
     expect((await answers).every(({ result }) => result.text === text)).toBe(true);
   });
@@ -360,11 +364,11 @@ test("a burst of large results is not asked for all at once while the receiver h
   let makeRoom = () => {};
   client.room = new Promise((resolve) => (makeRoom = resolve));
   const ask = (count) => Array.from({ length: count }, () => client.ask("tools/call", meta()));
-  await Promise.all(ask(8));
+  await Promise.all(ask(4));
   const answers = Promise.all(ask(200));
   await until(() => expect(handle.mock.calls.length).toBeGreaterThanOrEqual(100));
   await delay(600);
-  expect(handle.mock.calls.length).toBeLessThanOrEqual(100 + 8);
+  expect(handle.mock.calls.length).toBeLessThanOrEqual(100 + 4);
   makeRoom();
   expect(await answers).toHaveLength(200);
 });

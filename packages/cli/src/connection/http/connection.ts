@@ -4,7 +4,7 @@ import { declaredVersion, quote, stringify } from "@mcp-schema/core";
 import { valueAt } from "@mcp-schema/core/internal";
 import { type Connection, type Failure, methodOf, type Packet, type Receiver, sentPacket } from "../connection.js";
 import type { Endpoint } from "../target.js";
-import { sleep, waitAtMost } from "../wait.js";
+import { waitAtMost } from "../wait.js";
 import { Exchange, type PostFailure } from "./exchange.js";
 import { admit } from "./limits.js";
 import { listMethodFor, MirroredHeaders } from "./mirrored-headers.js";
@@ -22,12 +22,6 @@ const ACCEPT_PATIENCE_MS = 2000;
 /** How long the server gets to answer a request of the transport's own. */
 const OWN_REQUEST_MS = 60_000;
 const MAX_LIST_PAGES = 1000;
-/** The methods that do no harm if the server gets them twice. A tool call is not one. */
-const REPEATABLE =
-  /^(initialize|ping|server\/discover|.+\/list|subscriptions\/listen|resources\/(un)?subscribe|logging\/setLevel|notifications\/initialized)$/;
-const RETRIED_STATUSES = [408, 409, 429, 502, 503, 504];
-const RETRY_DELAYS_MS = [250, 500, 1000, 2000];
-const MAX_RETRY_AFTER_MS = 60_000;
 
 /**
  * Streamable HTTP in both of its forms. A request with a version in `_meta` stands alone and is mirrored in headers;
@@ -150,7 +144,7 @@ export class HttpConnection implements Connection {
       const headers = this.#headersFor(packet.message, session);
       if (exchange.abort.signal.aborted) return undefined;
       if (!isFirst) this.receiver.recovery?.({ ...packet, headers });
-      const failure = await this.#postPatiently(exchange, headers, session);
+      const failure = await exchange.post(headers, session, (cause) => this.receiver.delayed?.(packet, cause));
       if (!failure?.cause || !recoverable.delete(failure.cause)) return failure;
       if (failure.refusal) this.receiver.recovery?.(failure.refusal);
       if (failure.cause === "header-mismatch") await this.#listAgain(packet.message);
@@ -158,22 +152,6 @@ export class HttpConnection implements Connection {
         const renewalFailure = await this.#renew(session);
         if (renewalFailure) return renewalFailure;
       }
-    }
-  }
-
-  /** Repeats a harmless message a few times while the server is busy, or drops the connection. */
-  async #postPatiently(exchange: Exchange, headers: HeaderValues, session?: Session): Promise<PostFailure | undefined> {
-    const { packet, recoverable, abort } = exchange;
-    if (!REPEATABLE.test(`${methodOf(packet.message)}`)) return exchange.post(headers, session);
-    for (const status of RETRIED_STATUSES) recoverable.add(status);
-    for (let attempt = 0; ; attempt++) {
-      const failure = await exchange.post(headers, session);
-      const { status = 0, cause, isUnreachable, retryAfterMs = 0 } = failure ?? {};
-      const isPassing = RETRIED_STATUSES.includes(status) || (cause === "no-reply" && !isUnreachable);
-      const delayMs = RETRY_DELAYS_MS[attempt];
-      if (!failure || !isPassing || delayMs === undefined || retryAfterMs > MAX_RETRY_AFTER_MS) return failure;
-      this.receiver.delayed?.(packet, failure);
-      await sleep(Math.max(delayMs, retryAfterMs), abort.signal).catch(() => {});
     }
   }
 
@@ -262,13 +240,13 @@ export class HttpConnection implements Connection {
     this.receiver.recovery?.(packet);
     this.#exchanges.add(exchange);
     const late = { reason: `no answer came within ${OWN_REQUEST_MS / 1000} s` };
-    const posted = this.#postPatiently(exchange, headers, session).then((failure) => ({ failure }));
+    const posted = exchange.post(headers, session).then((failure) => ({ failure }));
     const { failure } = (await waitAtMost(OWN_REQUEST_MS, posted)) ?? { failure: late };
     exchange.abort.abort();
     this.#exchanges.delete(exchange);
     const error = valueAt(answer, ["error"]);
-    if (error !== undefined)
-      return { failure: { reason: `the server said ${quote(`${valueAt(error, ["message"])}`)}` } };
+    const said = `the server said ${quote(`${valueAt(error, ["message"])}`)}`;
+    if (error !== undefined) return { failure: { reason: said } };
     return failure ? { failure } : { answer };
   }
 }

@@ -2,6 +2,7 @@ import { protocol } from "@mcp-schema/2026-07-28";
 import { valueAt } from "@mcp-schema/core/internal";
 import { answeredId, type Failure, methodOf, type Packet, receivedPacket } from "../connection.js";
 import type { Endpoint } from "../target.js";
+import { sleep } from "../wait.js";
 import { deniesAccess, isSessionGone, networkFailureOf, refusalOf } from "./failure.js";
 import { isEventStream, readBody } from "./reply.js";
 import { type HeaderValues, type HttpReply, request } from "./request.js";
@@ -10,6 +11,12 @@ import { EventStream } from "./stream.js";
 
 /** A server should end a stream after the answer. One that does not must not cost a socket for each call. */
 const LINGER_MS = 500;
+/** The methods that do no harm if the server gets them twice. A tool call is not one. */
+const REPEATABLE =
+  /^(initialize|ping|server\/discover|.+\/list|subscriptions\/listen|resources\/(un)?subscribe|logging\/setLevel|notifications\/initialized)$/;
+const RETRIED_STATUSES = [408, 409, 429, 502, 503, 504];
+const RETRY_DELAYS_MS = [250, 500, 1000, 2000];
+const MAX_RETRY_AFTER_MS = 60_000;
 
 /** A failed POST, with what is known of how far the server got. */
 export interface PostFailure extends Failure {
@@ -22,7 +29,7 @@ export class Exchange {
   isAnswered = false;
   hasOwnSocket = false;
   /** The causes that the caller will recover from. A response that shows one is then not the answer. */
-  readonly recoverable = new Set<PostFailure["cause"] | number>();
+  readonly recoverable = new Set<PostFailure["cause"]>();
   #lingering: NodeJS.Timeout | undefined;
 
   constructor(
@@ -31,10 +38,40 @@ export class Exchange {
     private readonly take: (packet: Packet, isAnswer: boolean) => void | Promise<void>,
   ) {}
 
-  /** Posts the message once and reads the reply. Gives a failure unless it was answered, accepted or aborted. */
-  async post(headers: HeaderValues, session: Session | undefined): Promise<PostFailure | undefined> {
-    const { signal } = this.abort;
-    const { hasOwnSocket } = this;
+  /**
+   * Posts the message and reads the reply. Gives a failure unless it was answered, accepted or aborted. A harmless
+   * message is repeated a few times while the server is busy or drops the connection.
+   */
+  async post(
+    headers: HeaderValues,
+    session?: Session,
+    onDelay?: (failure: Failure) => void,
+  ): Promise<PostFailure | undefined> {
+    for (let attempt = 0; ; attempt++) {
+      const failure = await this.#postOnce(headers, session);
+      if (!failure) return undefined;
+      const { status, cause, isUnreachable, retryAfterMs = 0 } = failure;
+      const delayMs = RETRY_DELAYS_MS[attempt];
+      const isWorthRepeating = cause === "no-reply" ? this.#isRepeatable && !isUnreachable : this.#retriesAfter(status);
+      if (!isWorthRepeating || delayMs === undefined || retryAfterMs > MAX_RETRY_AFTER_MS) return failure;
+      onDelay?.(failure);
+      await sleep(Math.max(delayMs, retryAfterMs), this.abort.signal).catch(() => {});
+    }
+  }
+
+  get #isRepeatable(): boolean {
+    return REPEATABLE.test(`${methodOf(this.packet.message)}`);
+  }
+
+  #retriesAfter(status = 0): boolean {
+    return RETRIED_STATUSES.includes(status) && this.#isRepeatable;
+  }
+
+  async #postOnce(headers: HeaderValues, session: Session | undefined): Promise<PostFailure | undefined> {
+    const {
+      abort: { signal },
+      hasOwnSocket,
+    } = this;
     let reply: HttpReply | undefined;
     let failure: PostFailure | undefined;
     try {
@@ -69,8 +106,8 @@ export class Exchange {
     const { requestId } = this.packet;
     if (requestId === undefined) {
       this.packet.replyStatus = status;
-      if (status < 300) return void reply.body.resume();
-    } else if (isEventStream(reply) && !this.recoverable.has(status) && !deniesAccess(status) && status !== 404) {
+      if (status < 300) return void reply.body.destroy();
+    } else if (isEventStream(reply) && !this.#retriesAfter(status) && !deniesAccess(status) && status !== 404) {
       return this.#follow(reply, session);
     }
     const failure = await readBody(reply, (frame) => {
@@ -84,11 +121,10 @@ export class Exchange {
 
   async #takeBody(reply: HttpReply, body: Packet, isGone: boolean): Promise<PostFailure | undefined> {
     const { status } = reply;
-    const code = valueAt(body.message, ["error", "code"]);
     // An error under the request's id may come with 400 or 404 from a live session, such as for an unknown method.
-    const isOwnError = this.#isAnswer(body.message) && isAboutRequest(code, body);
+    const isOwnError = isGone && this.#isAnswer(body.message) && isAboutRequest(body);
     const cause = isGone && !isOwnError ? "session-gone" : isHeaderMismatch(body) ? "header-mismatch" : undefined;
-    const isHeld = this.recoverable.has(cause) || this.recoverable.has(status) || deniesAccess(status);
+    const isHeld = this.recoverable.has(cause) || this.#retriesAfter(status) || deniesAccess(status);
     // The body of a refusal is often a gateway's or a web framework's, and no message at all.
     const isMessage = status < 300 ? body.message !== undefined : valueAt(body.message, ["jsonrpc"]) !== undefined;
     const isRefusal = isMessage && (isHeld || isErrorWithoutId(body));
@@ -122,12 +158,15 @@ function isErrorWithoutId({ message }: Packet): boolean {
   return valueAt(message, ["error"]) !== undefined && (valueAt(message, ["id"]) ?? null) === null;
 }
 
-function isHeaderMismatch({ message }: Packet): boolean {
-  return valueAt(message, ["error", "code"]) === protocol.errorCodes.headerMismatch;
+/** A server refuses such a request before it runs it. After a 5xx, nothing is certain. */
+function isHeaderMismatch({ message, status = 0 }: Packet): boolean {
+  return status < 500 && valueAt(message, ["error", "code"]) === protocol.errorCodes.headerMismatch;
 }
 
-/** A tool's own error may speak of a session too, and by then the tool has run. */
-function isAboutRequest(code: unknown, { bytes }: Packet): boolean {
-  const { methodNotFound, invalidParams, internal } = protocol.errorCodes;
-  return [methodNotFound, invalidParams, internal].includes(code as number) || !/session/i.test(bytes.toString());
+/** With 400, a tool's own error may speak of a session too, and by then the tool has run. */
+function isAboutRequest({ bytes, message, status }: Packet): boolean {
+  const { invalidParams, internal } = protocol.errorCodes;
+  const mayBeFromTool =
+    status === 400 && [invalidParams, internal].includes(valueAt(message, ["error", "code"]) as number);
+  return mayBeFromTool || !/session/i.test(bytes.toString());
 }

@@ -25,7 +25,7 @@ class Slots {
 }
 
 /** Only this many large messages are held in memory at once. The others wait in their sockets. */
-export const largeMessages = new Slots(8);
+export const largeMessages = new Slots(4);
 const requests = new Slots(MAX_OPEN_REQUESTS);
 const wave = new Slots(WAVE_SIZE);
 /** Notifications and responses have their own limit, since open requests may be waiting for them. */

@@ -90,10 +90,14 @@ async function dispatcherFor(isLocal: boolean, hasOwnSocket: boolean): Promise<D
   // Many proxies tunnel only to port 443, so plain HTTP is not tunnelled. That path takes its settings from `factory` alone.
   const factory = (origin: string | URL, settings: object): Dispatcher => new Pool(origin, { ...settings, ...pool });
   const key = `${isLocal} ${hasOwnSocket}`;
-  const dispatcher =
-    dispatchers.get(key) ?? (isLocal ? new Agent(pool) : new EnvHttpProxyAgent({ proxyTunnel: false, factory }));
-  dispatchers.set(key, dispatcher);
-  return dispatcher;
+  try {
+    if (!dispatchers.has(key)) {
+      dispatchers.set(key, isLocal ? new Agent(pool) : new EnvHttpProxyAgent({ proxyTunnel: false, factory }));
+    }
+  } catch {
+    throw new Error("HTTP_PROXY or HTTPS_PROXY is no address such as http://proxy.example:3128");
+  }
+  return dispatchers.get(key) as Dispatcher;
 }
 
 /** Undici's own decompression is experimental, and says so on standard error. */
