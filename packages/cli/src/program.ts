@@ -5,8 +5,9 @@ import { diffUsage } from "./diff/usage.js";
 import { EXIT, reasonOf, UsageError } from "./errors.js";
 import type { Io } from "./io.js";
 import { lintUsage } from "./lint/usage.js";
+import { secretsOf } from "./output/secrets.js";
 import { remark } from "./output/terminal.js";
-import { printable, styleOf } from "./output/text.js";
+import { printable } from "./output/text.js";
 import { proxyUsage } from "./proxy/usage.js";
 import { tapUsage } from "./tap/usage.js";
 import { type Context, closingHelp, EXIT_HELP, type Usage } from "./usage/help.js";
@@ -17,6 +18,8 @@ const USAGES: readonly Usage[] = [checkUsage, validateUsage, lintUsage, tapUsage
 /** Runs the command line and gives its exit status. `entry` is the program's own module, which `tap` loads again. */
 export async function run(args: readonly string[], io: Io, entry: URL): Promise<number> {
   let status: number = EXIT.clean;
+  // An error may repeat an argument, and so may the server that is given it.
+  secretsOf(io).read([...args, args.join(" ")]);
   const program = new Command("mcp-schema")
     .description("Says what is wrong with Model Context Protocol traffic, where, and which page says so.")
     .version(manifest.version)
@@ -25,7 +28,7 @@ export async function run(args: readonly string[], io: Io, entry: URL): Promise<
     .configureOutput({
       writeOut: (text) => io.stdout.write(text),
       writeErr: (text) => io.stderr.write(text),
-      outputError: (text, write) => write(safeError(text)),
+      outputError: (text, write) => write(safeError(secretsOf(io).mask(text))),
     })
     .showHelpAfterError("(add --help for usage and examples)")
     .addHelpText(
@@ -53,7 +56,7 @@ export async function run(args: readonly string[], io: Io, entry: URL): Promise<
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.clean : EXIT.unusable;
     const text = error instanceof UsageError ? error.message : `internal fault: ${reasonOf(error)}`;
-    io.stderr.write(remark(styleOf(io.stderr, io.env), "error", text));
+    io.stderr.write(remark(io, "error", text));
     return EXIT.unusable;
   }
 }

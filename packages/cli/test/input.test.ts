@@ -55,7 +55,7 @@ describe("a file as people save it", () => {
     ]);
     expect(stderr).toMatch(/empty.json: is empty.*\n.*absent.json: .*no such file.*\n.*\.: .*directory/);
     expect(stdout).toContain("bad.json:1:1: error:");
-    expect(status).toBe(2);
+    expect(status).toBe(1);
   });
 });
 

@@ -64,7 +64,7 @@ test("each connection has its own state and its own revision, and one of no know
   const input = jsonl(...on("d", handshake("2099-01-01")), ...a.flatMap((line, index) => [line, b[index]]), ...modern);
   const { status, findings, summary, stderr } = await report(["lint"], input);
   expect(new Set(findings.map(({ line, link }) => `${line} ${link.includes(NEW)}`))).toEqual(new Set(["15 true"]));
-  expect([status, summary.checked]).toEqual([2, 12]);
+  expect([status, summary.checked]).toEqual([1, 12]);
   expect(stderr).toMatch(/older version 2024-11-05, which is checked against revision 2025-11-25.*2099-01-01/s);
 });
 

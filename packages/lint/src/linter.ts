@@ -1,6 +1,6 @@
 import type { Revision } from "@mcp-schema/all";
 import { checkedRule } from "./rules/decoding.js";
-import { Secrets } from "./secrets.js";
+import { Secrets } from "./secrets/secrets.js";
 import { assertOptions } from "./settings.js";
 import { findingAt } from "./traffic/connection-linter.js";
 import { Connections } from "./traffic/connections.js";
@@ -13,7 +13,9 @@ export function createLinter<Mark = unknown>(revision?: Revision, options: Linte
   const secrets = new Secrets();
   const revealed: Finding[] = [];
   const reveal = (findings: readonly Finding[]): void => {
-    for (const finding of findings) revealed.push({ ...finding, message: secrets.mask(finding.message) });
+    for (const finding of findings) {
+      revealed.push({ ...finding, pointer: secrets.mask(finding.pointer), message: secrets.mask(finding.message) });
+    }
   };
   const take = (): Finding<Mark>[] => revealed.splice(0) as Finding<Mark>[];
   const connections = new Connections(
@@ -33,7 +35,8 @@ export function createLinter<Mark = unknown>(revision?: Revision, options: Linte
     push(line, mark) {
       const reading = readTranscriptLine(line);
       const position = { index: count++, mark };
-      secrets.learn(Object.fromEntries(reading.recorded?.headers ?? []));
+      secrets.learn(reading.recorded?.headers ?? []);
+      secrets.read(reading.recorded?.message.value);
       connections.push({ reading, position, line: position.index }, (linter) =>
         reveal(linter.push(reading, position).findings),
       );

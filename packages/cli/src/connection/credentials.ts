@@ -1,9 +1,5 @@
-import { isCredentialName } from "@mcp-schema/lint/internal";
+import { isCredentialParameter } from "@mcp-schema/lint/internal";
 
-/** These name a credential in a header, a cookie or a URL. As a key in a message they are too common to mean one. */
-const SHORT_NAME = /(^|[-_.])(key|pin|pass|pwd|auth|sig|sid|session|jwt)$/i;
-/** As in `X-Token-Limit`. */
-const SETTING_NAME = /(^|[-_])(max|limit|budget|count|type|ttl)([-_]|$)/i;
 /** A scheme and a token, a long run of letters with digits, a longer one of both cases, or a UUID. */
 const CREDENTIAL_LOOKS = [
   /^(bearer|basic|token) \S+$/i,
@@ -30,7 +26,7 @@ export function credentialsIn(
 }
 
 function isCredential([name, value]: HeaderField): boolean {
-  return ((isCredentialName(name) || SHORT_NAME.test(name)) && !SETTING_NAME.test(name)) || looksLikeCredential(value);
+  return isCredentialParameter(name) || looksLikeCredential(value);
 }
 
 function looksLikeCredential(value: string): boolean {

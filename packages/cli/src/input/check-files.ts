@@ -1,48 +1,56 @@
 import { McpSchemaError } from "@mcp-schema/core";
-import type { TextLinter, TextListener } from "@mcp-schema/lint/read";
+import type { TextLinter, TextListener, TextOptions } from "@mcp-schema/lint/read";
 import { EXIT, UsageError } from "../errors.js";
 import type { Io } from "../io.js";
-import { type Format, type FormatName, listenerFor, type Outcome, totalOf } from "../output/format.js";
-import { formatFor } from "../output/formats.js";
+import { listenerFor, type Outcome } from "../output/format.js";
 import { Terminal } from "../output/terminal.js";
+import type { SharedOptions } from "../usage/options.js";
 import { chunksOf, nameOf } from "./file.js";
 
 export interface Job {
-  readonly format: FormatName;
   /** What one piece of the input is called. */
   readonly noun: string;
-  start(listener: TextListener): TextLinter;
+  start(listener: TextListener, options: TextOptions): TextLinter;
 }
 
 /** Checks each file on its own, prints what is found and gives the exit status. */
-export async function checkFiles(paths: readonly string[], job: Job, io: Io): Promise<number> {
+export async function checkFiles(paths: readonly string[], options: SharedOptions, job: Job, io: Io): Promise<number> {
+  const { revision, from, off, host: hosts } = options;
   const terminal = new Terminal(io);
-  const format = await formatFor(job.format, terminal.style, job.noun);
+  const format = await terminal.open(options.format, job.noun);
   const outcomes: Outcome[] = [];
-  for (const path of paths) outcomes.push(await checkFile(path, job, format, terminal));
-  terminal.write(format.summary(outcomes));
+  let hasTools = false;
+  for (const path of paths) {
+    const file = nameOf(path);
+    const listener = listenerFor(file, format, (text) => terminal.remark("note", `${file}: ${text}`));
+    const linter = job.start(listener, { revision, from, off, hosts, secrets: terminal.secrets });
+    const failure = await feed(linter, path, job.noun, terminal);
+    if (failure) terminal.remark("error", `${file}: ${failure}`);
+    format.endOfFile?.();
+    outcomes.push({ file, revision: linter.revision, ...linter.summary, failure });
+    hasTools ||= linter.hasTools;
+  }
+  format.summary(outcomes);
+  const lacksTools = hosts !== undefined && !hasTools && outcomes.some(({ checked }) => checked > 0);
+  if (lacksTools) terminal.remark("error", "--host had nothing to check: the input has no list of tools");
   await terminal.end();
-  if (outcomes.some((outcome) => outcome.failure)) return EXIT.unusable;
-  return totalOf(outcomes).errors > 0 ? EXIT.faulty : EXIT.clean;
+  // The faults of syntax in a file that was refused whole only say why it was.
+  if (outcomes.some(({ errors, checked, failure }) => errors > 0 && (checked > 0 || !failure))) return EXIT.faulty;
+  return lacksTools || outcomes.some(({ failure }) => failure) ? EXIT.unusable : EXIT.clean;
 }
 
-async function checkFile(path: string, job: Job, format: Format, terminal: Terminal): Promise<Outcome> {
-  const file = nameOf(path);
-  const note = (text: string): void => terminal.remark("note", `${file}: ${text}`);
-  const linter = job.start(listenerFor(file, format, (text) => terminal.write(text), note));
-  let failure: string | undefined;
+/** Gives the reason if the file could not be checked, or only in part. */
+async function feed(linter: TextLinter, path: string, noun: string, terminal: Terminal): Promise<string | undefined> {
   try {
     for await (const { chunk, fraction } of chunksOf(path, terminal.io)) {
       linter.write(chunk);
       await terminal.flush();
-      terminal.progress(file, fraction, linter.summary.checked, job.noun);
+      terminal.progress(nameOf(path), fraction, linter.summary.checked, noun);
     }
     linter.end();
+    return undefined;
   } catch (error) {
-    if (!(error instanceof UsageError || error instanceof McpSchemaError)) throw error;
-    failure = error.message;
-    terminal.remark("error", `${file}: ${failure}`);
+    if (error instanceof UsageError || error instanceof McpSchemaError) return error.message;
+    throw error;
   }
-  terminal.write(format.endOfFile?.() ?? "");
-  return { file, revision: linter.revision, ...linter.summary, failure };
 }

@@ -1,4 +1,5 @@
 import type { Revision } from "@mcp-schema/all";
+import type { Secrets } from "@mcp-schema/lint";
 import type { CheckedMessage, FindingContext, Summary, TextFinding, TextListener } from "@mcp-schema/lint/read";
 
 export type FormatName = "text" | "json" | "html";
@@ -30,15 +31,34 @@ export interface Format {
   summary(outcomes: readonly Outcome[]): string;
 }
 
-/** Hands what the linter says about one input to a format. */
-export function listenerFor(
-  file: string,
-  format: Format,
-  write: (text: string) => void,
-  note: (text: string) => void,
-): TextListener {
+/**
+ * The format, with all its text going to `write` and none to the caller. Each field is masked before the format cuts or
+ * escapes it. A finding's `place` and a message come from the linter, which has masked them.
+ */
+export function printing(format: Format, secrets: Secrets, write: (text: string) => void): Format {
+  const print = (text = ""): string => {
+    write(text);
+    return "";
+  };
   return {
-    finding: (finding, context) => write(format.finding({ file, ...finding, ...context }) ?? ""),
+    ...(format.message && { message: (message) => format.message?.(message) }),
+    note: (file, text) => format.note?.(secrets.mask(file), secrets.mask(text)),
+    finding(finding) {
+      const { place: _place, rule: _rule, level: _level, from: _from, link: _link, ...fromInput } = finding;
+      return print(format.finding({ ...finding, ...secrets.maskJson(fromInput) }));
+    },
+    endOfFile: () => print(format.endOfFile?.()),
+    summary: (outcomes) => print(format.summary(secrets.maskJson(outcomes))),
+  };
+}
+
+/** Hands what the linter says about one input to a format. */
+export function listenerFor(file: string, format: Format, write: (text: string) => void, note = write): TextListener {
+  return {
+    finding(finding, context) {
+      const text = format.finding({ file, ...finding, ...context });
+      if (text) write(text);
+    },
     note(text) {
       format.note?.(file, text);
       note(text);

@@ -2,7 +2,6 @@ import { once } from "node:events";
 import type { BridgeChange, PassedFault } from "@mcp-schema/bridge";
 import { stringify } from "@mcp-schema/core";
 import { isObject, valueAt } from "@mcp-schema/core/internal";
-import { Secrets } from "@mcp-schema/lint";
 import QuickLRU from "quick-lru";
 import type { Frame } from "../connection/frames.js";
 import { write } from "../connection/pump.js";
@@ -11,8 +10,9 @@ import type { Redactor } from "../connection/redactor.js";
 import { RUN_NAME, transcriptLine } from "../connection/transcript.js";
 import { waitAtMost } from "../connection/wait.js";
 import type { Io } from "../io.js";
+import { secretsOf } from "../output/secrets.js";
 import { remark } from "../output/terminal.js";
-import { formatNumber, styleOf } from "../output/text.js";
+import { formatNumber } from "../output/text.js";
 
 /** How far the host may fall behind before the proxy stops reading each side. Some hosts write a lot before they read. */
 const MAX_UNREAD_BYTES = { server: 2 ** 20, host: 16 * 2 ** 20 };
@@ -30,11 +30,12 @@ export class Writer {
   /** Resolves if the host closes its end of standard output. */
   readonly broken: Promise<void>;
   readonly #recorder: Recorder | undefined;
-  readonly #secrets = new Secrets();
   readonly #noteCounts = new QuickLRU<string, number>({ maxSize: MAX_COUNTED_NOTES });
   /** How many connections each side has had. */
   readonly #connections = { host: 1, server: 1 };
   #drained: Promise<unknown> | undefined;
+  /** The server's latest message, if the masker has not seen it. */
+  #unread: Buffer | undefined;
 
   constructor(
     private readonly io: Io,
@@ -61,6 +62,9 @@ export class Writer {
   }
 
   record(side: "host" | "server", frame: Frame): void {
+    // A note may quote a credential without its name. Results can be large, so one is read only if a note follows it.
+    if (side === "host" && frame.from === "client") secretsOf(this.io).read(frame.bytes.toString());
+    if (side === "server" && frame.from === "server") this.#unread = frame.bytes;
     if (!this.#recorder || frame.isTooLarge) return;
     const count = this.#connections[side];
     const connection = `${side} ${RUN_NAME}${count === 1 ? "" : ` ${count}`}`;
@@ -88,7 +92,9 @@ export class Writer {
   }
 
   remark(kind: "note" | "error", text: string): void {
-    this.log(remark(styleOf(this.io.stderr, this.io.env), kind, this.#secrets.mask(this.redactor.hideQuoted(text))));
+    secretsOf(this.io).read(this.#unread?.toString());
+    this.#unread = undefined;
+    this.log(remark(this.io, kind, this.redactor.hideQuoted(text)));
   }
 
   log(text: string | Uint8Array): void {

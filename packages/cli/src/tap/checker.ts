@@ -104,6 +104,6 @@ export class Checker {
   }
 
   #tell(kind: "note" | "error", text: string): void {
-    this.#log(tapRemark(this.#setup, kind, text));
+    this.#log(tapRemark(process, this.#setup, kind, text));
   }
 }

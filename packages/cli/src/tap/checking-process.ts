@@ -1,50 +1,50 @@
-import { createReadStream } from "node:fs";
-import {
-  ByteLines,
-  type Flaw,
-  isEntry,
-  LineSplitter,
-  Report,
-  readSource,
-  transcriptItems,
-} from "@mcp-schema/lint/internal";
+import { type Flaw, isEntry, LineSplitter, Report, readSource, transcriptItems } from "@mcp-schema/lint/internal";
 import { write } from "../connection/pump.js";
 import type { Io } from "../io.js";
-import { type Format, listenerFor } from "../output/format.js";
+import { listenerFor, printing } from "../output/format.js";
 import { JsonLinesFormat } from "../output/json-format.js";
+import { secretsOf } from "../output/secrets.js";
 import { TextFormat } from "../output/text-format.js";
+import { lineNumbersIn } from "./line-numbers.js";
 import { type Notice, type Progress, type Setup, tapRemark } from "./setup.js";
 
 /** The body of the checking process: it says what is wrong with a transcript as that is written. */
-export async function checkTranscript(setup: Setup, { stdin, stdout }: Io): Promise<void> {
-  const { revision, off, out: file = "<traffic>" } = setup.options;
-  const format: Format =
-    setup.options.format === "json" ? new JsonLinesFormat() : new TextFormat(setup.style, "message");
+export async function checkTranscript(setup: Setup, io: Io): Promise<void> {
+  const { revision, off, out, format: name } = setup.options;
+  const file = out ?? "<traffic>";
+  const secrets = secretsOf(io);
   let output = "";
-  const print = (text: string): void => {
-    output += text;
+  const print = (more: string): void => {
+    output += more;
   };
-  const listener = listenerFor(file, format, print, (text) => print(tapRemark(setup, "note", text)));
-  const report = new Report({ revision, off, isLive: true }, listener);
+  const format = printing(
+    name === "json" ? new JsonLinesFormat() : new TextFormat(setup.style, "message"),
+    secrets,
+    print,
+  );
+  const listener = listenerFor(file, format, (note) => print(tapRemark(io, setup, "note", note)));
+  const report = new Report({ revision, off, secrets, isLive: true }, listener);
   let isFailureTold = false;
   const send = (last?: Pick<Progress, "isChecked">): Promise<void> => {
-    if (report.failure && !isFailureTold)
-      print(tapRemark(setup, "error", `${report.failure}; the traffic passes unchecked`));
-    isFailureTold = report.failure !== undefined;
-    const outcome = { file, revision: report.revision, ...report.summary, failure: report.failure };
-    const text = last ? output + (format.endOfFile?.() ?? "") + format.summary([outcome]) : output;
+    const { failure, summary } = report;
+    if (failure && !isFailureTold) print(tapRemark(io, setup, "error", `${failure}; the traffic passes unchecked`));
+    isFailureTold = failure !== undefined;
+    if (last) {
+      format.endOfFile?.();
+      format.summary([{ file, revision: report.revision, ...summary, failure }]);
+    }
+    const progress: Progress = { text: output, errors: summary.errors, ...last };
     output = "";
-    return write(stdout, `${JSON.stringify({ text, errors: outcome.errors, ...last } satisfies Progress)}\n`);
+    return write(io.stdout, `${JSON.stringify(progress)}\n`);
   };
 
   const splitter = new LineSplitter();
-  // A recording that cannot be read back is still checked.
-  let line = await countLines(file, setup.earlierBytes ?? 0).catch(() => 0);
+  const numberOf = lineNumbersIn(out);
   let flaw: Flaw | undefined;
-  for await (const chunk of stdin) {
+  for await (const chunk of io.stdin) {
     for (const { text, fault } of splitter.push(chunk)) {
       const notice = text.startsWith("{") ? undefined : (text as Notice);
-      const items = notice ? [] : transcriptItems(readSource({ text, line: ++line }, fault));
+      const items = notice ? [] : transcriptItems(readSource({ text, line: numberOf(text) }, fault));
       for (const item of items) report.add(isEntry(item) ? { ...item, flaw } : item);
       if (notice === "unchecked") report.add({ gap: {} });
       flaw = notice === "unchecked" ? undefined : notice;
@@ -53,12 +53,4 @@ export async function checkTranscript(setup: Setup, { stdin, stdout }: Io): Prom
   }
   report.end();
   await send({ isChecked: !report.failure });
-}
-
-async function countLines(path: string, bytes: number): Promise<number> {
-  const lines = new ByteLines();
-  let count = 0;
-  if (bytes > 0)
-    for await (const chunk of createReadStream(path, { end: bytes - 1 })) count += [...lines.push(chunk)].length;
-  return lines.end() ? count + 1 : count;
 }

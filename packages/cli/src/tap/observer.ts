@@ -15,13 +15,22 @@ export class Observer {
   readonly #tell: (kind: "note" | "error", text: string) => void;
   readonly #recorder: Recorder | undefined;
   readonly #splitters = { client: new FrameSplitter("client"), server: new FrameSplitter("server") };
+  #isRecorded = true;
 
   constructor(entry: URL, setup: Setup, log: (text: string) => void) {
     const { out } = setup.options;
-    this.#tell = (kind, text) => log(tapRemark(setup, kind, text));
-    const giveUp = (text: string): void => this.#tell("error", `${text}; the traffic passes unrecorded`);
+    this.#tell = (kind, text) => log(tapRemark(process, setup, kind, text));
+    const giveUp = (text: string): void => {
+      this.#isRecorded = false;
+      this.#tell("error", `${text}; the traffic passes unrecorded`);
+    };
     this.#recorder = out === undefined ? undefined : new Recorder(out, giveUp);
     this.checker = new Checker(entry, setup, log);
+  }
+
+  /** Whether all traffic was checked and, if that was asked for, recorded. */
+  get isComplete(): boolean {
+    return this.#isRecorded && this.checker.isComplete;
   }
 
   observe(from: Side, chunk: Buffer): void {

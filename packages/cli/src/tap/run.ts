@@ -1,5 +1,4 @@
 import { close } from "node:fs";
-import { stat } from "node:fs/promises";
 import type { Readable, Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Side } from "@mcp-schema/core";
@@ -28,9 +27,7 @@ export async function tap(command: string, args: readonly string[], options: Tap
   // A write's callback gets the error too.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
-  const earlier = options.out === undefined ? undefined : await stat(options.out).catch(() => undefined);
-  const setup = { options, style: styleOf(process.stderr), earlierBytes: earlier?.isFile() ? earlier.size : 0 };
-  const observer = new Observer(entry, setup, log);
+  const observer = new Observer(entry, { options, style: styleOf(process.stderr) }, log);
   const relay = (from: Side, source: Readable, sink: Writable): Pump =>
     new Pump(source, (chunk) => {
       // Observed first, so that whatever a peer has seen is in the recording, and no answer precedes its request.
@@ -67,7 +64,7 @@ export async function tap(command: string, args: readonly string[], options: Tap
 
   if (options.fail && observer.checker.errors > 0) process.exit(EXIT.faulty);
   if (signal) die(signal);
-  process.exit(options.fail && status === 0 && !observer.checker.isComplete ? EXIT.unusable : status);
+  process.exit(options.fail && status === 0 && !observer.isComplete ? EXIT.unusable : status);
 }
 
 function log(text: string | Uint8Array): void {

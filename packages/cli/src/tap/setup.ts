@@ -1,5 +1,7 @@
 import type { Flaw } from "@mcp-schema/lint/internal";
+import type { Io } from "../io.js";
 import { jsonLine } from "../output/json-format.js";
+import { secretsOf } from "../output/secrets.js";
 import { remark } from "../output/terminal.js";
 import type { Style } from "../output/text.js";
 import type { SharedOptions } from "../usage/options.js";
@@ -15,8 +17,6 @@ export const SETUP_VARIABLE = "MCP_SCHEMA_TAP_CHECKS";
 export interface Setup {
   readonly options: TapOptions;
   readonly style: Style;
-  /** The size of the recording before this run, whose lines come after those. */
-  readonly earlierBytes?: number;
 }
 
 /** The checking process reads the transcript, in which a line of one of these may come before a message. */
@@ -33,6 +33,8 @@ export interface Progress {
 }
 
 /** A line for standard error about the tap itself. */
-export function tapRemark({ options, style }: Setup, kind: "note" | "error", text: string): string {
-  return options.format === "json" ? `${jsonLine({ [kind]: text })}\n` : remark(style, kind, text);
+export function tapRemark(io: Io, { options, style }: Setup, kind: "note" | "error", text: string): string {
+  return options.format === "json"
+    ? `${jsonLine({ [kind]: secretsOf(io).mask(text) })}\n`
+    : remark(io, kind, text, style);
 }

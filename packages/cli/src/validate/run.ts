@@ -11,12 +11,12 @@ export interface ValidateOptions extends SharedOptions {
 }
 
 export function validate(paths: readonly string[], options: ValidateOptions, io: Io): Promise<number> {
-  const { revision, type, from, host, extensions, format } = options;
+  const { revision, type, extensions } = options;
   if (revision && type !== undefined) {
     const names: readonly string[] = forVersion(revision).definitionNames;
     if (!names.includes(type)) throw unknownName(`${revision} has no definition`, type, names);
   }
-  const start: Job["start"] = (listener) =>
-    createTextValidator(listener, { revision, type, from, hosts: host, acceptsUnknown: extensions });
-  return checkFiles(paths, { format, noun: type === undefined ? "message" : "value", start }, io);
+  const start: Job["start"] = (listener, shared) =>
+    createTextValidator(listener, { ...shared, type, acceptsUnknown: extensions });
+  return checkFiles(paths, options, { noun: type === undefined ? "message" : "value", start }, io);
 }

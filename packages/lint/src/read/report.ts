@@ -1,7 +1,7 @@
 import { REVISIONS, type Revision } from "@mcp-schema/all";
 import { kindOf } from "../decode.js";
 import { Field } from "../field.js";
-import { Secrets } from "../secrets.js";
+import { Secrets } from "../secrets/secrets.js";
 import type { ConnectionLinter } from "../traffic/connection-linter.js";
 import { Connections } from "../traffic/connections.js";
 import { type Reading, readTranscriptLine } from "../transcript-line.js";
@@ -39,13 +39,15 @@ export class Report {
   readonly summary: Summary = { checked: 0, errors: 0, warnings: 0 };
   /** That of the first connection to have one. */
   revision: Revision | undefined;
-  /** Why the first connection that could not be checked could not. */
+  /** Why the first connection or message that could not be checked could not. */
   failure: string | undefined;
+  /** Whether any tools were held to the limits of the hosts. */
+  hasTools = false;
   readonly #options: ReportOptions;
   readonly #listener: TextListener;
   readonly #check: Check;
   readonly #connections: Connections;
-  readonly #secrets = new Secrets();
+  readonly #secrets: Secrets;
   readonly #notes = new Set<string>();
   readonly #indexes = new WeakMap<Source, number>();
   #entries = 0;
@@ -55,6 +57,7 @@ export class Report {
     this.revision = options.revision;
     this.#options = options;
     this.#listener = listener;
+    this.#secrets = options.secrets ?? new Secrets();
     this.#check = options.check ?? new RuleCheck();
     this.#connections = new Connections(
       { ...options, assume: this.#check.assume, onlyFollows: this.#check.replacesRules },
@@ -95,8 +98,7 @@ export class Report {
 
   end(): void {
     this.#connections.end();
-    const note = this.#check.lastNote?.();
-    if (note) this.#note(note);
+    for (const note of this.#check.lastNotes?.() ?? []) if (note) this.#note(note);
   }
 
   mask(text: string): string {
@@ -108,6 +110,7 @@ export class Report {
     const { isLive } = this.#options;
     const isStray = !this.#check.replacesRules && isStrayOutput(entry);
     if (envelope?.headers) this.#secrets.learn(envelope.headers);
+    this.#secrets.read(message);
     const reading: Reading = isStray
       ? { connection, problems: [] }
       : readTranscriptLine({ message, connection, ...envelope });
@@ -127,6 +130,8 @@ export class Report {
     const { message, source } = entry;
     if (this.#check.replacesRules || reading.passedOver === undefined)
       summary.checked += Array.isArray(message) && looksLikeMessage(message) ? message.length : 1;
+    else this.failure ??= `line ${source.line}: ${reading.passedOver}`;
+    this.hasTools ||= linter.hostLimits.hasTools;
     if (verdict.tools !== undefined) summary.tools = (summary.tools ?? 0) + verdict.tools;
     if (this.#listener.message) {
       this.#indexes.set(source, this.#messages);

@@ -39,7 +39,7 @@ export function createTextLinter(listener: TextListener, options: TextOptions = 
   });
 }
 
-export interface ValidatorOptions extends Pick<TextOptions, "revision" | "from" | "hosts"> {
+export interface ValidatorOptions extends Pick<TextOptions, "revision" | "from" | "hosts" | "secrets"> {
   /** The definition that each value is held to. Without it, a value is a message, a transcript line or tools. */
   readonly type?: string | undefined;
   /** Accepts methods and result types that the revision lacks. */
@@ -55,7 +55,7 @@ export function createTextValidator(listener: TextListener, options: ValidatorOp
     push: (line) => [...values.push(line)].flatMap(itemsOf),
     end: () => [...values.end()].flatMap(itemsOf),
   };
-  const check = type === undefined ? new SchemaCheck(acceptsUnknown) : definitionCheck(type);
+  const check = type === undefined ? new SchemaCheck(acceptsUnknown, !!options.hosts?.length) : definitionCheck(type);
   return pipe(reader, new Report({ ...options, check }, listener), (hasErrors) =>
     hasErrors ? undefined : "is empty: there is nothing to check",
   );
@@ -82,6 +82,9 @@ function pipe(reader: Reader, report: Report, refusal: (hasErrors: boolean) => s
     summary: report.summary,
     get revision() {
       return report.revision;
+    },
+    get hasTools() {
+      return report.hasTools;
     },
     write(piece) {
       if (typeof piece !== "string" && !ArrayBuffer.isView(piece))

@@ -1,10 +1,13 @@
 import type { Revision } from "@mcp-schema/all";
+import type { Secrets } from "../secrets/secrets.js";
 import type { Level, LinterOptions, Side } from "../types.js";
 import type { Place } from "./text/source.js";
 
 export interface TextOptions extends LinterOptions {
   /** Without it, each connection's is found from its messages. */
   readonly revision?: Revision | undefined;
+  /** A masker of your own, which may know of more credentials, and learns of those in the text. */
+  readonly secrets?: Secrets | undefined;
 }
 
 /** A finding at its place in a text, with credentials masked. */
@@ -75,6 +78,8 @@ export interface TextLinter {
   end(): void;
   /** The counts so far. */
   readonly summary: Readonly<Summary>;
+  /** Whether the text had tools to hold to the limits of `hosts`. */
+  readonly hasTools: boolean;
   /** That of the first connection to have one. */
   readonly revision: Revision | undefined;
 }

@@ -21,8 +21,8 @@ export interface Check {
   /** Whether it takes the place of the linter's rules. */
   readonly replacesRules?: boolean;
   check(entry: Entry, reading: Reading, position: Position, linter: ConnectionLinter): Verdict;
-  /** Says what it could check only in part. */
-  lastNote?(): string | undefined;
+  /** Remarks for the end, such as what it could check only in part. */
+  lastNotes?(): (string | false | undefined)[];
 }
 
 export interface Verdict extends Checked {

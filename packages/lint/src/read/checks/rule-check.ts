@@ -15,11 +15,11 @@ export class RuleCheck implements Check {
     return checked;
   }
 
-  lastNote(): string | undefined {
-    if (this.#checkedAlone === 0) return undefined;
-    return (
-      `${counted(this.#checkedAlone, "message")} could have come from either side, so each was checked on its own; ` +
-      'write {"from":…,"message":…} lines, or pass --from'
-    );
+  lastNotes(): (string | false)[] {
+    return [
+      this.#checkedAlone > 0 &&
+        `${counted(this.#checkedAlone, "message")} could have come from either side, so each was checked on its own; ` +
+          'write {"from":…,"message":…} lines, or pass --from',
+    ];
   }
 }

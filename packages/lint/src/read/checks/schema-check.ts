@@ -12,6 +12,7 @@ import { channelWith, fitting } from "../../rulebook.js";
 import { schemaRule } from "../../rules/decoding.js";
 import { type KeptTool, toolsIn } from "../../tool-file.js";
 import { type ConnectionLinter, findingAt } from "../../traffic/connection-linter.js";
+import { HostRefusals } from "../../traffic/host-limits.js";
 import { type Arrival, assumeRevision } from "../../traffic/version-finder.js";
 import type { Reading } from "../../transcript-line.js";
 import type { Finding, Position, Side } from "../../types.js";
@@ -28,10 +29,12 @@ export class SchemaCheck implements Check {
   readonly #acceptsUnknown: boolean;
   /** The ids of the official extensions that each connection has declared so far. */
   readonly #declared = new WeakMap<ConnectionLinter, ReadonlySet<string>>();
+  readonly #refusals: HostRefusals | undefined;
   #unasked = 0;
 
   /** `acceptsUnknown` lets methods and result types pass that nothing here knows. */
-  constructor(acceptsUnknown: boolean) {
+  constructor(acceptsUnknown: boolean, namesHosts: boolean) {
+    this.#refusals = namesHosts ? undefined : new HostRefusals();
     this.#acceptsUnknown = acceptsUnknown;
   }
 
@@ -49,10 +52,12 @@ export class SchemaCheck implements Check {
   check({ message, envelope }: Entry, reading: Reading, position: Position, linter: ConnectionLinter): Verdict {
     const turn = linter.push(reading, position);
     const field = new Field(message);
-    const tools = turn.request || envelope ? undefined : keptTools(message);
+    const listed = keptTools(message);
+    const tools = turn.request || envelope ? undefined : listed;
     const isMessage = !tools || looksLikeMessage(message);
     const request = turn.request ?? envelope?.inResponseTo;
     if (!tools && !request && field.has("result")) this.#unasked++;
+    if (listed) this.#refusals?.add(listed.map(({ tool }) => tool));
     const findings = [
       ...(isMessage ? this.#decode(field, turn.from, request, position, linter) : []),
       ...(tools ? toolFindings(tools, linter.revision, position) : []),
@@ -61,12 +66,13 @@ export class SchemaCheck implements Check {
     return { ...turn, findings, tools: isMessage ? undefined : tools.length };
   }
 
-  lastNote(): string | undefined {
-    if (this.#unasked === 0) return undefined;
-    return (
-      `no request was seen for ${counted(this.#unasked, "result")}, so only the fields common to all results were checked; ` +
-      "add the requests, or check each result on its own with --type"
-    );
+  lastNotes(): (string | false | undefined)[] {
+    return [
+      this.#unasked > 0 &&
+        `no request was seen for ${counted(this.#unasked, "result")}, so only the fields common to all results were checked; ` +
+          "add the requests, or check each result on its own with --type",
+      this.#refusals?.sentence,
+    ];
   }
 
   #decode(
