@@ -180,6 +180,16 @@ describe("an answer that shares its line", () => {
     expect(talk.wait(1000).toClient).toMatchObject([{ id: 1, error: { code: -32603 } }]);
   });
 
+  test.each([
+    ["pass", { result: text("caf\ufffd") }],
+    ["refuse", { error: { code: -32603 } }],
+  ])("with bytes that are not UTF-8 is for the bridge to %s", (invalid, answer) => {
+    const talk = openSame(OLD, { timed, invalid });
+    talk.client(request(1, "tools/call", { name: "t" }));
+    const { toClient } = talk.bridge.fromServer(Buffer.from(line(1, "café"), "latin1"));
+    expect([...toClient, ...talk.wait(1000).toClient]).toMatchObject([answer]);
+  });
+
   test("gives way to one on a line of its own", () => {
     const talk = calling();
     talk.server(`upstream said ${line(1, "logged")}`);

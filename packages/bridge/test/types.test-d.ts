@@ -1,10 +1,13 @@
 import * as older from "@mcp-schema/2025-11-25";
 import type * as newer from "@mcp-schema/2026-07-28";
 import {
+  type BridgeChange,
   convertError,
   convertNotification,
   convertRequest,
   convertResult,
+  createBridge,
+  type PassedFault,
   repair,
   versionMap,
 } from "@mcp-schema/bridge";
@@ -56,4 +59,12 @@ test("repair and versionMap keep their argument's types", () => {
   const revisionFor = versionMap({ a: "2025-11-25", b: "2026-07-28" });
   expectTypeOf(revisionFor("a")).toEqualTypeOf<"2025-11-25">();
   expectTypeOf(revisionFor(String(1))).toEqualTypeOf<"2025-11-25" | "2026-07-28">();
+});
+
+test("only a bridge that passes invalid messages reports a kept fault", () => {
+  const sides = { client: "2025-11-25", server: "2026-07-28" } as const;
+  expectTypeOf(createBridge(sides).close().changes).toEqualTypeOf<readonly BridgeChange[]>();
+  expectTypeOf(createBridge({ ...sides, invalid: "pass" }).close().changes).toEqualTypeOf<
+    readonly (BridgeChange | PassedFault)[]
+  >();
 });

@@ -1,13 +1,14 @@
-import type { MutableJsonObject, ParseOptions } from "@mcp-schema/core";
+import type { MutableJsonObject } from "@mcp-schema/core";
 import { isObject } from "../json.js";
 import { peek } from "./read.js";
+import type { AnyBridgeOptions } from "./types.js";
 
 const OPENING = /\{\s*"(?:jsonrpc|id|result|error)"\s*:/g;
 /** Each try may read to the end of the line. */
 const MAX_TRIES = 16;
 
 /** The responses on a line that is not JSON, as when a server prints text with no newline before it answers. */
-export function embeddedResponses(input: string | Uint8Array, options: ParseOptions): MutableJsonObject[] {
+export function embeddedResponses(input: string | Uint8Array, options: AnyBridgeOptions): MutableJsonObject[] {
   const line = typeof input === "string" ? input : new TextDecoder().decode(input);
   const responses: MutableJsonObject[] = [];
   let tries = 0;
@@ -16,9 +17,12 @@ export function embeddedResponses(input: string | Uint8Array, options: ParseOpti
     if (index < position) continue;
     if (++tries > MAX_TRIES) break;
     const end = endOfObject(line, index);
-    const message = peek(line.slice(index, end), options);
+    const text = line.slice(index, end);
+    const message = peek(text, options);
     if (!isObject(message)) continue;
     position = end;
+    // The official TypeScript client reads bytes that are not UTF-8 as this character, and so does passing.
+    if (options.invalid !== "pass" && text.includes("\ufffd")) continue;
     if (message.jsonrpc === "2.0" && message.method === undefined) responses.push(message);
   }
   return responses;

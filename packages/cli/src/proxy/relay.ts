@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { forVersion } from "@mcp-schema/all";
-import { type Bridge, createBridge, type Revision, type Step, versionMap } from "@mcp-schema/bridge";
+import { type Bridge, createBridge, type Revision, versionMap } from "@mcp-schema/bridge";
 import { olderVersions } from "@mcp-schema/lint";
 import { TOO_LARGE } from "@mcp-schema/lint/internal";
 import { isRequest, methodOf, receivedPacket } from "../connection/connection.js";
@@ -25,6 +25,10 @@ const GRACE_MS = 1500;
 /** Once the host has closed its input: how long open calls may go with no answer and no progress. */
 const SILENCE_MS = 30_000;
 const POLL_MS = 10;
+/** Far more than a host has open, so that only a runaway peer meets it. */
+const MAX_OPEN_CALLS = 100_000;
+
+type ProxyBridge = Bridge<Revision, Revision, true, "pass" | "refuse">;
 
 /** Puts a bridge between the host and the server, once the revision of each is known. */
 export class Relay {
@@ -38,7 +42,7 @@ export class Relay {
   #finding: Promise<void> | undefined;
   #waiting: Frame[] = [];
   #upstream: Upstream | undefined;
-  #bridge: Bridge<Revision, Revision, true, "pass" | "refuse">;
+  #bridge: ProxyBridge;
   #tools: Tools | undefined;
   /** Resolves when the server has taken the latest messages. */
   #sent: Promise<unknown> = Promise.resolve();
@@ -91,6 +95,10 @@ export class Relay {
         return { reason, exitCode: EXIT.faulty };
       }
       await sleep(POLL_MS);
+      // While the host does not read, the server is not read either, and its silence means nothing.
+      const waitedSince = Date.now();
+      await this.writer.room("server");
+      this.#deadline += Date.now() - waitedSince;
     }
     return undefined;
   }
@@ -152,12 +160,13 @@ export class Relay {
     for (const frame of this.#waiting.splice(0)) void this.fromHost(frame);
   }
 
-  #createBridge(server: Revision): Bridge<Revision, Revision, true, "pass" | "refuse"> {
+  #createBridge(server: Revision): ProxyBridge {
     const bridge = createBridge({
       client: this.#host.current,
       server,
       versions: VERSIONS,
       extensions: true,
+      maxOpenCalls: MAX_OPEN_CALLS,
       invalid: this.options.strict ? "refuse" : "pass",
       repair: this.options.repair && { dropInvalidItems: "listings" },
       setTimer: (milliseconds, resume) => setTimeout(() => this.#deliver(resume()), milliseconds).unref(),
@@ -166,7 +175,7 @@ export class Relay {
     return bridge;
   }
 
-  #deliver({ toClient, toServer, changes }: Step<Revision, Revision, true, "pass" | "refuse">): void {
+  #deliver({ toClient, toServer, changes }: ReturnType<ProxyBridge["close"]>): void {
     // While closing, report no losses: the shutdown message already explains them.
     if (!this.#closing) this.writer.report(changes);
     const connection = this.#upstream?.connection;

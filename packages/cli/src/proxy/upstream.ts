@@ -57,6 +57,7 @@ export class Upstream implements Receiver {
     // It may have answered any of the open requests, which would then wait for ever.
     if (packet.isTooLarge) return this.closed({ reason: `the server's message cannot be read: ${TOO_LARGE}` });
     this.sent(packet);
+    // Parsing a large message a second time would double its garbage.
     return this.listener?.received(isObject(packet.message) ? packet.message : packet.bytes, packet.requestId);
   }
 

@@ -12,6 +12,7 @@ function hostOn({ stdin, stdout, stderr }, ended) {
   const waiting = new Map();
   const host = {
     stdin,
+    stdout,
     stderr: "",
     /** The messages that answer nothing that was sent with `ask`. */
     others: [],

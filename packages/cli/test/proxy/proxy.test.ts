@@ -244,6 +244,16 @@ describe("the end", () => {
     expect([await host.end(), sumOf(await answer)]).toEqual([0, 51]);
   });
 
+  test("a pipeline whose reader pauses loses no answer", async () => {
+    const server = slowServer(OLD);
+    const host = await opened(OLD, server);
+    host.stdout.pause();
+    const answer = host.add(OLD, 100);
+    server.write(notification("notifications/message", { level: "info", data: "x".repeat(2e6) }));
+    setTimeout(() => host.stdout.resume(), 90_000);
+    expect([await host.end(), sumOf(await answer)]).toEqual([0, 101]);
+  });
+
   test("a call that stays silent is answered with an error and cancelled, and the status is 1", async () => {
     const server = slowServer(NEW);
     const host = await opened(OLD, server);
