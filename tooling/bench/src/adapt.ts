@@ -17,13 +17,13 @@ function prepare({ tool, args }: ToolSample, host: Host) {
     adapted,
     call: { name, arguments: JSON.stringify(written) },
     contract: compileTool(tool),
-    text: JSON.stringify(args),
+    args,
   };
 }
 
 const CALLS = {
   fromModel: ({ adapted, call }: Prepared) => adapted.fromModel(call).ok,
-  check: ({ contract, text }: Prepared) => contract.checkArguments(JSON.parse(text)).ok,
+  check: ({ contract, call, args }: Prepared) => JSON.parse(call.arguments) && contract.checkArguments(args).ok,
 };
 
 export function adapting(dataFolder: string | undefined): void {

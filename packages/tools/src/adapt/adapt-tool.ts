@@ -31,7 +31,7 @@ export function adaptTool(given: unknown, host: HostRules, options: ToolOptions,
 
   const refusals = host.refusals(merged(tool, { name: undefined }));
   for (const { pointer, problem } of refusals) report(pointer, "rewritten", `${problem}, which ${host.name} refuses`);
-  const refuses = (field: string): boolean => refusals.some(({ pointer }) => keysOf(pointer)[0] === field);
+  const refuses = (field: string): boolean => refusals.some(({ pointer }) => pointer.startsWith(`/${field}`));
   const form = refuses("inputSchema") ? inputForm(usable, host, repair, report) : plain(tool.inputSchema as Members);
   if (refuses("inputSchema")) tool = merged(tool, { inputSchema: copyJson(form.schema) });
   if (refuses("description")) tool = merged(tool, { description: undefined });

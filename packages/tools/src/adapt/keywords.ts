@@ -16,12 +16,16 @@ export function isAnnotation(keyword: string): boolean {
   return ANNOTATIONS.includes(keyword) || !(keywords["2020-12"].has(keyword) || keywords["draft-07"].has(keyword));
 }
 
-/** `schema` with the constraints that hold in each of the cases, which are of one kind, and with `notes`. */
+/**
+ * `schema` with the constraints that hold in each of the cases, which are of one kind, and with `notes`. Unless they
+ * `hold` for what the model writes as well, they are only described.
+ */
 export function constrained(
   schema: Members,
   cases: readonly Case[],
   notes: readonly string[],
   context: Context,
+  hold = true,
 ): Members {
   const kind = cases[0]?.kind ?? "object";
   const nodes = commonNodes(cases);
@@ -37,8 +41,8 @@ export function constrained(
     }
   }
   const asked = merged({ type: schema.type, enum: schema.enum, const: schema.const }, found);
-  // The model's object may have other members than the server's, so a count of them is only described.
-  const refused = kind === "object" ? Object.keys(found) : context.host.refusedIn(asked);
+  const isBare = Object.keys(asked).length === 1;
+  const refused = hold && !isBare ? context.host.refusedIn(asked) : Object.keys(found);
   return described(merged(schema, found), refused, [...further, ...notes], pointerOf(cases), context);
 }
 
@@ -65,8 +69,9 @@ export function annotated(schema: Members, nodes: Nodes, isPlain: boolean, conte
         write(annotations, keyword, value);
     }
   }
-  if (Object.keys(annotations).length + descriptions.length + notes.length === 0) return schema;
-  const refused = context.host.refusedIn(annotations);
+  const count = Object.keys(annotations).length;
+  if (count + descriptions.length + notes.length === 0) return schema;
+  const refused = count > 0 ? context.host.refusedIn(annotations) : [];
   // They show the server's form of the value, which is not the model's.
   if (!isPlain) refused.push(...["default", "examples"].filter((keyword) => isContainer(annotations[keyword])));
   const description = joined([...descriptions, schema.description]);
@@ -88,6 +93,7 @@ function described(
   pointer: string,
   context: Context,
 ): Members {
+  if (refused.length + notes.length === 0) return schema;
   const dropped = Object.keys(schema).filter((keyword) => refused.includes(keyword));
   const note = joined([...dropped.map((keyword) => noteOn(keyword, exactAt(schema, keyword))), ...notes]);
   const kept =

@@ -46,5 +46,5 @@ function wayOf(outline: Outline, group: Group, common: Nodes): string {
   if (optional.length > 0) parts.push(`optionally ${optional.join(", ")}`);
   const descriptions = own.map(({ source }) => Object(source).description);
   const remark = joined([...descriptions, ...nameNotes(own), ...own.flatMap(conditionNotes)]);
-  return `${parts.join(", ") || "none of these"}${remark ? ` (${remark})` : ""}`;
+  return `${parts.join(", ") || "nothing in particular"}${remark ? ` (${remark})` : ""}`;
 }

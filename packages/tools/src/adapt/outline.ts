@@ -36,7 +36,30 @@ export function saysNothing({ source }: SchemaNode): boolean {
   return source !== false && Object.keys(source).every((keyword) => keyword === "description");
 }
 
-export function outlineOf(each: Case, isRoot: boolean, { validator, budget }: Context): Outline {
+/** The outlines of all the cases of one object. */
+export function outlinesOf(cases: readonly Case[], isRoot: boolean, context: Context): Outline[] {
+  const outlines = cases.map((each) => outlineOf(each, isRoot, context));
+  const choosy = outlines.filter(
+    ({ keepsRest, rest, case: { nodes } }) => keepsRest || rest.length === 0 || nodes.some(countsProperties),
+  );
+  // Under `oneOf`, an undeclared property may be all that keeps a value from matching a second member.
+  const needsRest = (outline: Outline): boolean => {
+    if (outline.keepsRest || outline.rest.length === 0 || !isExclusive(outline)) return false;
+    context.budget.spend(choosy.length);
+    return choosy.some((other) => other !== outline && overlap(outline, other));
+  };
+  return outlines.map((outline) => (needsRest(outline) ? { ...outline, keepsRest: true } : outline));
+}
+
+export function isExclusive(outline: Outline): boolean {
+  return outline.case.nodes.some(({ oneOf }) => oneOf.length > 1);
+}
+
+export function overlap(a: Outline, b: Outline): boolean {
+  return !areApart(groupOf([a]), groupOf([b]));
+}
+
+function outlineOf(each: Case, isRoot: boolean, { validator, budget }: Context): Outline {
   const { nodes, maybe, isCompared } = each;
   const all = [...nodes, ...maybe];
   const declared = nodes.flatMap(({ properties }) => [...properties.keys()]);
@@ -140,13 +163,12 @@ export function groupsOf(outlines: readonly Outline[], { budget }: Context): Gro
   return groups;
 }
 
-export function areApart(a: Group, b: Group): boolean {
+function areApart(a: Group, b: Group): boolean {
   const forbids = (group: Group, { required }: Group): boolean =>
     group.isClosed && [...required].some((name) => !group.names.has(name));
-  const overlap = (x: Case, y: Case): boolean =>
-    x.kind === y.kind && (x.values?.some((value) => mayBe(y, value)) ?? true);
+  const meet = (x: Case, y: Case): boolean => x.kind === y.kind && (x.values?.some((value) => mayBe(y, value)) ?? true);
   const differ = ([name, cases]: [string, readonly Case[]]): boolean =>
-    b.tags.get(name)?.every((other) => !cases.some((each) => overlap(each, other))) ?? false;
+    b.tags.get(name)?.every((other) => !cases.some((each) => meet(each, other))) ?? false;
   return forbids(a, b) || forbids(b, a) || [...a.tags].some(differ);
 }
 

@@ -17,7 +17,7 @@ import { wrapperForm } from "./forms/wrapper.js";
 import { parentsIn, uncopyable } from "./graph.js";
 import type { HostRules } from "./host.js";
 import { annotated } from "./keywords.js";
-import { groupOf, outlineOf } from "./outline.js";
+import { groupOf, outlinesOf } from "./outline.js";
 
 /** How much of a schema one attempt keeps. */
 export interface Plan {
@@ -43,7 +43,9 @@ export class Rewriter implements Context {
   readonly used = { depth: 1, enumValues: 0 };
   readonly #definitions = new Definitions();
   readonly #copier: Copier;
+  /** Empty where nothing needs it. */
   readonly #parents: ReadonlyMap<SchemaNode, Nodes>;
+  readonly #hasReferences: boolean;
   readonly #uncopyable: ReadonlySet<SchemaNode> | undefined;
   readonly #ids = new Map<SchemaNode, number>();
   readonly #known = new Map<string, Known>();
@@ -59,7 +61,9 @@ export class Rewriter implements Context {
   ) {
     this.budget = new Budget(plan.steps);
     this.#copier = new Copier(host, "input", this.#definitions, this.budget);
-    this.#parents = parentsIn(validator.root);
+
+    this.#hasReferences = validator.nodes.some((node) => node.allOf.length > 0);
+    this.#parents = this.#hasReferences || host.takesCopies ? parentsIn(validator.root) : new Map();
     this.#uncopyable = plan.copies === "nothing" ? undefined : uncopyable(this.#parents, host);
   }
 
@@ -88,7 +92,7 @@ export class Rewriter implements Context {
     const cases = positionOf({ nodes, maybe: [], isCompared: false }, this.budget).cases.filter(
       ({ kind }) => kind === "object",
     );
-    const form = objectForm(groupOf(cases.map((each) => outlineOf(each, true, this))), true, this);
+    const form = objectForm(groupOf(outlinesOf(cases, true, this)), true, this);
     return withParameterNames(
       { ...form, schema: annotated(form.schema, commonNodes(cases), form.isPlain, this) },
       this,
@@ -107,19 +111,23 @@ export class Rewriter implements Context {
     }
     const cases = only?.cases ?? positions.flatMap((position) => position.cases);
     this.budget.spend(5 * (1 + cases.length));
-    return unionForm(cases, nullIsAbsent, this);
+    const outer = commonNodes(cases);
+    // What a definition says about itself stays in it.
+    const defined = cases.length === 1 && this.host.takesReferences ? this.#sharedNode(cases[0] as Case) : undefined;
+    return unionForm(cases, defined ? outer.slice(0, outer.indexOf(defined)) : outer, nullIsAbsent, this);
   }
 
   mustBeText(cases: readonly Case[]): boolean {
-    return this.#depth >= this.plan.depth || (!this.host.takesRecursion && this.#open.has(this.#keyOf(cases, [])));
+    if (this.#depth >= this.plan.depth) return true;
+    return !this.host.takesRecursion && this.#open.size > 0 && this.#open.has(this.#keyOf(cases, []));
   }
 
   define(cases: readonly Case[], annotating: Nodes, build: () => Form): Form {
     const first = cases[0] as Case;
-    if (isScalar(first) && !first.values) return build();
+    if (!this.#hasReferences || (isScalar(first) && !first.values)) return this.#deeper(first, build);
     const shape = this.#keyOf(cases, []);
     const key = this.#keyOf(cases, annotating);
-    const shared = first.nodes.findLast((node) => (this.#parents.get(node)?.length ?? 0) > 1);
+    const shared = this.#sharedNode(first);
     const known = this.#known.get(key) ?? {};
     const refer = (): string =>
       (known.reference ??= this.#definitions.add(
@@ -132,14 +140,24 @@ export class Rewriter implements Context {
     if (this.host.takesReferences) this.#known.set(key, known);
     const wasOpen = this.#open.has(shape);
     this.#open.add(shape);
-    this.#depth++;
-    if (!isScalar(first)) this.used.depth = Math.max(this.used.depth, this.#depth);
-    const form = build();
-    this.#depth--;
+    const form = this.#deeper(first, build);
     if (!wasOpen) this.#open.delete(shape);
     known.form = form;
     if (this.host.takesReferences && (shared || known.reference)) return { ...form, schema: { $ref: refer() } };
     this.#known.delete(key);
+    return form;
+  }
+
+  /** The innermost of its nodes that the schema uses in several places. */
+  #sharedNode({ nodes }: Case): SchemaNode | undefined {
+    return nodes.findLast((node) => (this.#parents.get(node)?.length ?? 0) > 1);
+  }
+
+  #deeper(each: Case, build: () => Form): Form {
+    this.#depth++;
+    if (!isScalar(each)) this.used.depth = Math.max(this.used.depth, this.#depth);
+    const form = build();
+    this.#depth--;
     return form;
   }
 

@@ -84,6 +84,14 @@ describe("what a model writes", () => {
     expect(back(there({ inner: { x1: 1 } })).value.arguments).toEqual({ inner: { x1: 1 } });
   });
 
+  it("keeps an undeclared property that decides between the members of oneOf", () => {
+    const { there, back } = adapt(
+      "openai-strict",
+      closed({ v: { oneOf: [object({ a: text }), closed({ a: text })] } }),
+    );
+    expect(back(there({ v: { a: "", z: 1 } })).value.arguments).toEqual({ v: { a: "", z: 1 } });
+  });
+
   it("has JSON text only for the objects and lists of a free-form value", () => {
     const adapted = adapt("openai-strict", closed({ v: {} }));
     expectPairs(adapted, [[{ v: "[]" }], [{ v: null }], [{ v: [] }, { v: { json: "[]" } }]]);
@@ -206,6 +214,19 @@ describe("least change", () => {
     expect(adapt("openai", object({ kept, list: { type: "array" } }, [], { $defs })).schema).toEqual(
       object({ kept, list: { type: "array", items: {} } }, [], { $defs }),
     );
+  });
+
+  it("keeps a definition that is used twice", () => {
+    const point = { ...closed({ x: integer }), description: "A point" };
+    const $ref = "#/$defs/Point";
+    const { schema } = adapt(
+      "openai-strict",
+      object({ from: { $ref }, to: { $ref, description: "To" } }, ["from"], { $defs: { Point: point } }),
+    );
+    expect(schema).toEqual({
+      ...closed({ from: { $ref }, to: { anyOf: [{ $ref }, { type: "null" }], description: "To" } }),
+      $defs: { Point: point },
+    });
   });
 
   it("keeps both descriptions of a reference for Moonshot", () => {

@@ -71,13 +71,14 @@ function faultsOf(root, accepts, value, back) {
     const all = paths.flatMap((path) => applying(path, given));
     return Object.keys(given).flatMap((key) => {
       const inner = all.flatMap((path) => describing(path, key, Array.isArray(given)));
-      if (Object.hasOwn(got, key)) return compare(inner, given[key], got[key], `${where}/${key}`);
+
       const mayBeLost =
         !Array.isArray(given) &&
         (where === "" || all.some((path) => Object.keys(at(path).properties ?? {}).length > 0)) &&
         !inner.some(saysSomething) &&
         !all.some((path) => at(path).required?.includes(key));
-      return mayBeLost ? [] : [`${where}/${key}`];
+      if (mayBeLost) return [];
+      return Object.hasOwn(got, key) ? compare(inner, given[key], got[key], `${where}/${key}`) : [`${where}/${key}`];
     });
   };
   return compare([[]], value, back, "");

@@ -4,6 +4,7 @@ import { choicesOf } from "../../schema/wording.js";
 import { type Case, commonNodes, type Position, positionOf } from "../cases.js";
 import { constrained } from "../keywords.js";
 import { noteOn, schemaText } from "../notes.js";
+import { saysNothing } from "../outline.js";
 import { type Context, type Form, memberFromModel } from "./form.js";
 
 /** A list whose items share one schema. That of a tuple takes what any position does, and a note gives the order. */
@@ -59,9 +60,9 @@ function orderNotes(each: Case, context: Context): string[] {
   const positions = itemPositions(each, context);
   const end = positions.findIndex(({ cases }) => cases.length === 0);
   const names = positions.slice(0, end < 0 ? undefined : end).map(({ nodes }, index) => {
-    const name = nodes.map((node) =>
-      Object.keys(node.source).join() === "type" ? choicesOf(node).join(" or ") : schemaText(node),
-    );
+    const name = nodes
+      .filter((node) => !saysNothing(node))
+      .map((node) => (Object.keys(node.source).join() === "type" ? choicesOf(node).join(" or ") : schemaText(node)));
     return `${index < tupleLength(each) ? "" : "then any number of "}${name.join(" and ") || "anything"}`;
   });
   return [`Items in order: ${names.join(", ")}.`, end < 0 ? "" : noteOn("maxItems", end)];

@@ -1,9 +1,10 @@
 // Sorts the cases of a union into options, each with one form, such that what a model writes belongs to one of them.
 import type { Kind, Nodes } from "../../schema/branches.js";
+import type { SchemaNode } from "../../schema/node.js";
 import { type Case, commonNodes, isFree, isScalar } from "../cases.js";
 import { annotated } from "../keywords.js";
 import { unusedName } from "../names.js";
-import { type Group, groupOf, groupsOf, outlineOf } from "../outline.js";
+import { type Group, groupOf, groupsOf, outlinesOf } from "../outline.js";
 import type { Context, Form } from "./form.js";
 import { itemPositions, listForm } from "./list.js";
 import { listsRest, objectForm } from "./object.js";
@@ -25,7 +26,8 @@ export interface Option {
 /** `outer` are the nodes whose annotations stand on the union itself. */
 export function optionsOf(cases: readonly Case[], outer: Nodes, nullIsAbsent: boolean, context: Context): Option[] {
   const options: Option[] = [];
-  const texts = context.host.takesUntyped ? [] : cases.filter((each) => !isScalar(each) && isFree(each));
+  const isText = (each: Case): boolean => !context.host.takesUntyped && !isScalar(each) && isFree(each);
+  const texts = cases.filter(isText);
   const add = (some: readonly Case[], written: Kind, build: () => Form, group?: Group): void => {
     if (!some.every(isScalar) && context.mustBeText(some)) return void texts.push(...some);
     const own = commonNodes(some).filter((node) => !outer.includes(node));
@@ -35,13 +37,14 @@ export function optionsOf(cases: readonly Case[], outer: Nodes, nullIsAbsent: bo
     });
     options.push({ cases: some, form, written, ...(group && { group }) });
   };
-  const shaped = cases.filter((each) => !texts.includes(each));
-  const ofKind = (kind: Kind): Case[] => shaped.filter((each) => each.kind === kind);
 
   for (const some of scalarSets(cases.filter(isScalar), outer))
     add(some, (some[0] as Case).kind, () => scalarForm(some, context));
 
-  const outlines = ofKind("object").map((each) => outlineOf(each, false, context));
+  if (cases.length === 1 && options[0]?.written !== "null" && options.length === 1) return options;
+
+  const ofKind = (kind: Kind): Case[] => cases.filter((each) => each.kind === kind && !isText(each));
+  const outlines = outlinesOf(ofKind("object"), false, context);
   const maps = outlines.filter(({ names, keepsRest }) => names.size === 0 && keepsRest);
   const groups = groupsOf(
     outlines.filter((outline) => !maps.includes(outline)),
@@ -49,7 +52,7 @@ export function optionsOf(cases: readonly Case[], outer: Nodes, nullIsAbsent: bo
   );
   for (const group of groups) add(casesIn(group), "object", () => objectForm(group, false, context), group);
 
-  // Lists that share a form can always be told apart from the rest. Those of scalars need not be.
+  // Two forms of lists cannot be told apart, which does no harm only if both are written as they are.
   const lists = ofKind("array");
   const holdsScalars = (each: Case): boolean =>
     itemPositions(each, context).every(({ cases }) => cases.every(isScalar));
@@ -72,11 +75,11 @@ function casesIn({ outlines }: Group): Case[] {
 
 /** Cases of one kind that only list their values make one enum. */
 function scalarSets(cases: readonly Case[], outer: Nodes): Case[][] {
+  const onlyLists = ({ source }: SchemaNode): boolean =>
+    Object.keys(source).every((keyword) => ["type", "enum", "const"].includes(keyword));
   const sets = new Map<Kind | Case, Case[]>();
   for (const each of cases) {
-    const keywords = each.nodes.flatMap((node) => (outer.includes(node) ? [] : Object.keys(node.source)));
-    const onlyLists = each.values && keywords.every((keyword) => ["type", "enum", "const"].includes(keyword));
-    const key = onlyLists ? each.kind : each;
+    const key = each.values && each.nodes.every((node) => outer.includes(node) || onlyLists(node)) ? each.kind : each;
     if (!sets.has(key)) sets.set(key, []);
     sets.get(key)?.push(each);
   }
@@ -91,9 +94,7 @@ function keptApart(options: readonly Option[], nullIsAbsent: boolean, context: C
   const clashing = options.filter((option, index) =>
     option.written === "null"
       ? nullIsAbsent
-      : !option.form.isPlain || option.written === "object"
-        ? options.slice(0, index).some((earlier) => clash(earlier, option))
-        : false,
+      : !option.cases.every(isScalar) && options.some((other, earlier) => earlier < index && clash(other, option)),
   );
   return options.map((option) => {
     // A map could have a wrapper's name as one of its own.

@@ -45,7 +45,7 @@ export function withParameterNames(root: Form, { host, report }: Context): Form 
     locate(written, key) {
       const { path, form } = root.locate(isObject(written) ? rename(written, fromModel) : written, key);
       // A model may also have used the server's name.
-      const isAsWritten = renamed.has(key) && valueAt(written, [key]) !== undefined;
+      const isAsWritten = fromModel(key) === key && valueAt(written, [key]) !== undefined;
       return { path: path.map((name, index) => (index === 0 && !isAsWritten ? toModel(name) : name)), form };
     },
   };

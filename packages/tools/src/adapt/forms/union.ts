@@ -1,18 +1,17 @@
-import { canonical, isContainer, isObject } from "@mcp-schema/core/internal";
+import { canonical, isContainer, isEqual, isObject } from "@mcp-schema/core/internal";
 import { parseExactly } from "../../repair/parse.js";
 import { kindOf, type Nodes } from "../../schema/branches.js";
 import { itemsOf, listOf, type Members, merged } from "../../schema/members.js";
 import { exactAt } from "../../schema/values.js";
-import { accepts, type Case, commonNodes, isAnything, isScalar } from "../cases.js";
+import { accepts, type Case, isAnything, isScalar } from "../cases.js";
 import { annotated } from "../keywords.js";
 import { joined } from "../notes.js";
 import { distance } from "../outline.js";
 import { ANY, type Context, type Form, plain } from "./form.js";
 import { type Option, optionsOf } from "./options.js";
 
-/** The form of any value: one option for each way to write it. */
-export function unionForm(cases: readonly Case[], nullIsAbsent: boolean, context: Context): Form {
-  const outer = commonNodes(cases);
+/** The form of any value: one option for each way to write it. The annotations of `outer` stand on the whole. */
+export function unionForm(cases: readonly Case[], outer: Nodes, nullIsAbsent: boolean, context: Context): Form {
   if (context.host.takesUntyped && !nullIsAbsent && isAnything(cases))
     return plain(annotated({}, outer, true, context));
 
@@ -35,30 +34,31 @@ export function unionForm(cases: readonly Case[], nullIsAbsent: boolean, context
       : (objects.find(({ key }) => key && Object.hasOwn(object, key)) ?? nearest(objects, object));
   }
 
-  function optionFor(value: unknown): Option | undefined {
+  /** The options that take a value or, if none does, the nearest. */
+  function optionsFor(value: unknown): Option[] {
     const candidates = options.filter((option) => option.cases.some(({ kind }) => kind === kindOf(value)));
-    if (candidates.length < 2 || candidates.every((option) => option.cases.every(isScalar))) return candidates[0];
+    if (candidates.length < 2 || candidates.every((option) => option.cases.every(isScalar)))
+      return candidates.slice(0, 1);
     const valid = candidates.filter((option) =>
       option.cases.some((each) => each.kind === kindOf(value) && accepts(validator, each.nodes, value)),
     );
-    const losesNothing = ({ group }: Option): boolean =>
-      !group || Object.keys(value as object).every((name) => group.names.has(name));
-    return (
-      valid.find(losesNothing) ??
-      valid[0] ??
-      (isObject(value) ? nearest(candidates, value) : undefined) ??
-      candidates[0]
-    );
+    if (valid.length > 0) return valid.sort((a, b) => Number(!a.group) - Number(!b.group));
+    return [(isObject(value) && nearest(candidates, value)) || (candidates[0] as Option)];
   }
 
   return {
     schema,
     isPlain: isPlain && !nullIsAbsent,
     toModel(value) {
-      const option = optionFor(value);
-      const written = option ? option.form.toModel(value) : value;
-      // An undeclared property must not make the object look like a wrapper.
-      if (option?.group) for (const { key } of objects) if (key) delete (written as Members)[key];
+      const fitting = optionsFor(value);
+      let written = value;
+      for (const option of fitting) {
+        written = option.form.toModel(value);
+        // An undeclared property must not make the object look like a wrapper.
+        if (option.group) for (const { key } of objects) if (key) delete (written as Members)[key];
+        // Declared properties read best, but a map or JSON text, where the schema allows one, loses nothing.
+        if (option === fitting.at(-1) || isEqual(option.form.fromModel(written), value)) break;
+      }
       return written;
     },
     fromModel(given) {
@@ -95,10 +95,9 @@ function unionSchema(options: readonly Option[], outer: Nodes, nullIsAbsent: boo
   const wasOneSchema =
     options.length === 1 || options.every(({ cases }) => cases.every(({ nodes }) => nodes.length === outer.length));
   const nullKey = options.find(({ key, cases }) => key && cases[0]?.kind === "null")?.key;
-  const overlaps = ({ cases, written }: Option): boolean =>
-    options.some(
-      (other) => other.cases !== cases && other.written === written && written !== "object" && !other.cases[0]?.values,
-    );
+  const unlisted = options.filter(({ cases, written }) => written !== "object" && !cases[0]?.values);
+  const overlaps = (option: Option): boolean =>
+    unlisted.some((other) => other !== option && other.written === option.written);
   const description = joined([
     nullKey && `Null leaves it out; to send null itself, write {"${nullKey}":null}.`,
     outer.some(({ oneOf }) => oneOf.length > 1) && options.some(overlaps) && "Must match exactly one of the options.",
