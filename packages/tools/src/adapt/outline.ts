@@ -151,7 +151,7 @@ export function groupsOf(outlines: readonly Outline[], { budget }: Context): Gro
     let group = groupOf([outline]);
     for (let index = 0; index < groups.length; index++) {
       const other = groups[index] as Group;
-      budget.spend(1 / 8);
+      budget.spend(1);
       if (areApart(other, group)) continue;
       group = groupOf([...other.outlines, ...group.outlines]);
       budget.spend(group.outlines.length);
