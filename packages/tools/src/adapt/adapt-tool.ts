@@ -76,7 +76,7 @@ function refused(issues: readonly Issue[]): Checked<never> {
 function plainCopy(tool: Members, report: Report): Members {
   const copy = ([field, value]: [string, unknown]): [string, unknown] => {
     try {
-      return [field, value === undefined ? value : copyJson(value)];
+      return [field, value === undefined || typeof value === "bigint" ? value : copyJson(value)];
     } catch (error) {
       if (!(error instanceof JsonError)) throw error;
       report(pointerTo([field]), "unusable", `${error.message}, so the field is left out`);
