@@ -4,4 +4,4 @@ import { library } from "../../tsup.base.js";
 // it loads, as the pattern parser and the tables of keywords and hosts do.
 const SPLIT_AT = ["src/pattern/syntax.ts", "src/compile-tool.ts", "src/adapt/index.ts"];
 
-export default library(["src/index.ts", ...SPLIT_AT]);
+export default library(["src/index.ts", "src/internal.ts", ...SPLIT_AT]);

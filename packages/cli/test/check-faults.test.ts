@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { check, cli, SOON, stdio, verdict } from "./checking.js";
+import { check, cli, stdio, verdict } from "./checking.js";
 import { NEW, OLD } from "./helpers.js";
 import { scriptedHandler, serve } from "./servers/index.js";
 
@@ -146,30 +146,47 @@ describe("what only a client can find", () => {
   });
 });
 
-describe.concurrent("silence", () => {
+test("a server that ignores its cursor is not told to hide its later pages", async () => {
+  const ignoring = '{ "tools/list": (_, { result }) => ({ result: { ...result, nextCursor: "2" } }) }';
+  const { message } = (await check(...stdio(OLD, ignoring))).findings.find(({ rule }) => rule === "pages-end");
+  expect(message).toContain('ignores "cursor"');
+  expect(message).not.toContain("leave");
+});
+
+describe("a finding about a probe names it and shows the exchange", () => {
+  test.each([
+    [NEW, "{ anyVersion: true }", /unsupported version 1900-01-01\)\n.*"result".*\n.*\n.*sent: .*"1900-01-01"/],
+    [
+      OLD,
+      '{ unknown: () => ({ error: { code: -32601, message: "a\\nb" } }) }',
+      /several lines.*unknown method.*\n.*-32601.*\n.*\n.*sent: .*no-such-method/,
+    ],
+    [
+      OLD,
+      "{ initialize: ({ protocolVersion }, { result }) => ({ result: { ...result, protocolVersion } }) }",
+      /^<probe>:1:.*handshake.*\n.*"result":{"protocolVersion":"1900-01-01".*\n.*\n.*sent: .*"initialize"/,
+    ],
+  ])("in %s, of %s", async (version, overrides, shown) => {
+    expect((await cli("check", ...stdio(version, overrides))).stdout).toMatch(shown);
+  });
+});
+
+describe("silence", () => {
   test.for([OLD, NEW])("no answer to tools/list in %s is an error", async (version) => {
-    const { status, findings } = await check(...SOON, ...stdio(version, '{ "tools/list"() {} }'));
+    const { status, findings } = await check(...stdio(version, '{ "tools/list"() {} }'));
     expect([status, findings]).toMatchObject([
       1,
-      [{ rule: "request-answered", message: expect.stringContaining("5 s") }],
+      [{ rule: "request-answered", message: expect.stringContaining("100 s") }],
     ]);
   });
 
   test("a banner with no newline, which spoils the first answer, is an error", async () => {
-    const { status, found } = await check(...SOON, ...stdio(NEW, '(process.stdout.write("Ready"), {})'));
+    const { status, found } = await check(...stdio(NEW, '(process.stdout.write("Ready"), {})'));
     expect([status, found[0]]).toEqual([1, "must stdio-only-messages"]);
   });
 
   test("a program that never says a word cannot be checked", async () => {
-    const { status, stderr } = await cli(
-      "check",
-      "--timeout",
-      "0.2",
-      "--",
-      process.execPath,
-      "-e",
-      "process.stdin.resume()",
-    );
+    const { status, stderr } = await cli("check", "--timeout", "0.2", ...stdio(OLD, "{ startMs: 1e9 }"));
     expect([status, stderr]).toEqual([2, expect.stringMatching(/no answer came within 0.2 s.*--timeout/)]);
   });
 });

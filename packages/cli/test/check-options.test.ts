@@ -1,8 +1,10 @@
-import { existsSync, readFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { check, cli, read, stdio } from "./checking.js";
-import { folder, NEW, OLD, save } from "./helpers.js";
+import { folder, MAIN, NEW, OLD, save } from "./helpers.js";
+import { scriptedCommand } from "./servers/index.js";
 import { ADD } from "./servers/script.mjs";
 
 const withTools = (tools: object[], version = NEW) => stdio(version, JSON.stringify({ tools }));
@@ -13,12 +15,37 @@ const inPages = (first: string, second: string) =>
   );
 
 describe("--call", () => {
+  const answering = (answer: string) => `{ "tools/call": (_, { result }) => (${answer}) }`;
+  const sampling = '{ s: { method: "sampling/createMessage", params: { messages: [], maxTokens: 1 } } }';
+  const asking = `{ result: { resultType: "input_required", inputRequests: ${sampling}, _meta: result._meta } }`;
+
   test.each([
-    ["fails", '{ "tools/call": (_, { result }) => ({ result: { ...result, isError: true } }) }', "/result/isError"],
-    ["is refused", '{ "tools/call": () => refuse(-32603) }', "/error"],
-  ])("a call that %s is a warning, since its output went unchecked", async (_name, overrides, pointer) => {
-    const { status, found } = await check("--call", 'add={"a":1}', ...stdio(OLD, overrides));
-    expect([status, found]).toEqual([0, [`should call-succeeds ${pointer}`]]);
+    ["fails", OLD, "{ result: { ...result, isError: true } }", 2, "should call-succeeds /result/isError"],
+    ["has its arguments refused", OLD, "refuse(-32602)", 2, "should call-succeeds /error"],
+    [
+      "needs a capability",
+      NEW,
+      "refuse(-32021, { requiredCapabilities: { sampling: {} } })",
+      2,
+      "should call-succeeds /error",
+    ],
+    ["asks for what was not declared", NEW, asking, 1, "should call-succeeds /result/resultType"],
+    ["meets an internal error", OLD, "refuse(-32603)", 1, "must call-succeeds /error"],
+    ["meets a server without tools/call", OLD, "refuse(-32601)", 1, "must call-succeeds /error"],
+  ])("a call that %s gets no all-clear", async (_name, version, answer, expected, finding) => {
+    const { status, found, stderr } = await check("--call", 'add={"a":1}', ...stdio(version, answering(answer)));
+    expect([status, found]).toEqual([expected, expect.arrayContaining([finding])]);
+    expect(stderr).toMatch(/--call: the tool "add" .* its output was not checked/);
+  });
+
+  test.each([
+    ["runs only as a task", '{ tools: [{ ...ADD, execution: { taskSupport: "required" } }] }', []],
+    ["has an unusable outputSchema", '{ tools: [{ ...ADD, outputSchema: { type: "object", $ref: "#/no" } }] }', []],
+    ["did not answer", answering("undefined"), ["--off", "request-answered"]],
+    ["gave error -32603", answering("refuse(-32603)"), ["--off", "call-succeeds"]],
+  ])("with no error reported, a tool that %s makes the status 2", async (cause, overrides, off) => {
+    const { status, stderr } = await check(...off, "--call", 'add={"a":1}', ...stdio(OLD, overrides));
+    expect([status, stderr]).toEqual([2, expect.stringContaining(cause)]);
   });
 
   test("a call is repeated for a server that wants only its state back", async () => {
@@ -51,6 +78,24 @@ describe("--host", () => {
     expect(status).toBe(1);
     expect(found).toContainEqual(expect.stringMatching(/^must host\/vscode\/array-without-items /));
     expect((await check(...server)).status).toBe(0);
+  });
+
+  test("without it, a line counts the tools that hosts would refuse", async () => {
+    expect((await cli("check", ...server)).stdout).toMatch(/^Of 1 tool, hosts would refuse: .*vscode 1/m);
+  });
+
+  test("gives no all-clear for a list that is not whole", async () => {
+    const { status, stderr } = await check("--host", "vscode", ...stdio(OLD, '{ "tools/list": () => refuse(-32601) }'));
+    expect([status, stderr]).toEqual([2, expect.stringContaining("which --host would need")]);
+  });
+
+  test("counts the server's name with the tool's, where a host does", async () => {
+    const serverInfo = '{ name: "s".repeat(57), version: "1" }';
+    const named = `{ initialize: (_, { result }) => ({ result: { ...result, serverInfo: ${serverInfo} } }) }`;
+    expect(await check("--host", "cursor", ...stdio(OLD, named))).toMatchObject({
+      status: 0,
+      found: ["should host/cursor/name-too-long-with-server /result/tools/0/name"],
+    });
   });
 
   test("counts the tools of all pages", async () => {
@@ -93,20 +138,74 @@ describe("--save and --against", () => {
     expect(await check(...against, ...withTools(tools))).toMatchObject({ status, found });
   });
 
-  test("a change that cannot be decided is reported", async () => {
-    const withText = (more) => ({
+  describe("a change that is not known to be compatible", () => {
+    const withText = (more = {}) => ({
       ...ADD,
       inputSchema: { type: "object", properties: { a: { type: "string", ...more } } },
     });
-    const baseline = save("text.json", JSON.stringify([withText()]));
-    const { found } = await check("--against", baseline, ...withTools([withText({ pattern: "(?i)a" })]));
-    expect(found).toContainEqual(expect.stringMatching(/^should tools-compatible /));
+    const text = JSON.stringify([withText()]);
+    const CHANGES = [
+      ["cannot be decided", { pattern: "(?i)a" }, 2, /^should tools-compatible /],
+      ["is breaking", { maxLength: 3 }, 1, /^must tools-compatible /],
+      ["is a dangling reference", { $ref: "#/$defs/gone" }, 1, /^must tools-compatible /],
+    ] as const;
+
+    test.each(CHANGES)("and %s is reported", async (_name, more, expected, finding) => {
+      const { status, found } = await check("--against", save("text.json", text), ...withTools([withText(more)]));
+      expect([status, found]).toEqual([expected, expect.arrayContaining([expect.stringMatching(finding)])]);
+    });
+
+    test.each(CHANGES)("and %s is not saved over its baseline", async (name, more, expected) => {
+      symlinkSync(save("kept.json", text), join(folder, name));
+      const { status, stderr } = await check("--against", "kept.json", "--save", name, ...withTools([withText(more)]));
+      expect([status, read("kept.json")]).toEqual([expected, text]);
+      expect(stderr).toContain("to accept the changes, run again with --save and without --against");
+    });
+
+    test("is saved in another file, as a compatible one is in the same", async () => {
+      const baseline = ["--against", save("same.json", text)];
+      await check(...baseline, "--save", "other.json", ...withTools([]));
+      expect(JSON.parse(read("other.json")).tools).toEqual([]);
+      await check(...baseline, "--save", "same.json", ...withTools([withText(), { ...ADD, name: "more" }]));
+      expect(JSON.parse(read("same.json")).tools).toHaveLength(2);
+    });
+  });
+
+  test("a saved list that lacks its later pages is refused", async () => {
+    const page = save("page.json", JSON.stringify({ tools: [ADD], nextCursor: "2" }));
+    expect(await cli("check", "--against", page, ...stdio(NEW))).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("nextCursor"),
+    });
+  });
+
+  test.each(["--save", "--out"])("a write of %s that fails leaves the old file whole", (option) => {
+    const tools = "{ tools: Array.from({ length: 50 }, (_, n) => ({ ...ADD, name: 'add' + n })) }";
+    const command = [
+      process.execPath,
+      MAIN,
+      "check",
+      option,
+      save("whole", "old"),
+      "--",
+      ...scriptedCommand(OLD, tools),
+    ];
+    const limited = 'ulimit -f 1; exec "$@"';
+    const { status, stderr } = spawnSync("sh", ["-c", limited, "sh", ...command], { cwd: folder, encoding: "utf8" });
+    expect([status, stderr, read("whole")]).toEqual([2, expect.stringContaining("cannot write whole"), "old"]);
   });
 
   test("an empty cursor leads to a page like any other", async () => {
     const pages = `({ cursor }) => ({ result: cursor === "" ? { tools: [ADD] } : { tools: [], nextCursor: "" } })`;
     await check("--save", "empty-cursor.json", ...stdio(OLD, `{ "tools/list": ${pages} }`));
     expect(JSON.parse(read("empty-cursor.json")).tools).toEqual([ADD]);
+  });
+
+  test("a tool that is gone from the page behind an empty cursor is a breaking change", async () => {
+    const pages = `({ cursor }) => ({ result: cursor === "" ? { tools: [ADD] } : { tools: [], nextCursor: "" } })`;
+    const both = save("both.json", JSON.stringify([ADD, { ...ADD, name: "more" }]));
+    const { findings } = await check("--against", both, ...stdio(OLD, `{ "tools/list": ${pages} }`));
+    expect(findings).toMatchObject([{ message: expect.stringContaining("a breaking change in more") }]);
   });
 
   test("a list that is not whole is neither saved nor passed as compatible", async () => {

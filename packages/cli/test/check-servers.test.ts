@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import { describe, expect, test } from "vitest";
-import { check, cli, read, SOON, stdio, verdict } from "./checking.js";
+import { check, cli, messagesIn, stdio, verdict } from "./checking.js";
 import { NEW, OLD } from "./helpers.js";
 import { scriptedHandler, sdkCommand, sdkHandler, serve, sessionHandler } from "./servers/index.js";
 import { HANDSHAKE_SDKS, legacyServer } from "./servers/sdk.mjs";
@@ -14,11 +14,7 @@ const KINDS = [
 ] as const;
 const everything = (path: string) =>
   createRequire(import.meta.url).resolve(`@modelcontextprotocol/server-everything/dist/${path}`);
-const methodsIn = (name: string) =>
-  read(name)
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line).message.method);
+const methodsIn = (name: string) => messagesIn(name).map(({ method }) => method);
 
 /** Also that the recording is whole, and that `lint` says the same of it. */
 async function expectSound(name: string, versions: readonly string[], ...args: string[]) {
@@ -68,12 +64,12 @@ describe("the official SDKs' servers get no error", () => {
 test("a sound server gets a short summary", async () => {
   expect(await cli("check", "--call", 'add={"a":1}', ...stdio(NEW))).toEqual({
     status: 0,
-    stdout: `scripted 1.0.0 speaks ${NEW}: listed 1 tool; called add\nNo problems in 10 messages\n`,
+    stdout: `scripted 1.0.0 speaks ${NEW}: listed 1 tool; called add\nNot tried: other tool calls, resource reads and prompts (add --exercise); sampling, roots, tasks and change notifications\nNo problems in 10 messages\n`,
     stderr: "",
   });
 });
 
-describe.concurrent("the revision is found of a server that", () => {
+describe("the revision is found of a server that", () => {
   const UNREFUSED = "should unknown-method-refused";
   const onlyFirst = (habit: string) =>
     `{ "server/discover": (_, no) => ${habit}, initialize: (_, yes) => (globalThis.isHung ? undefined : yes) }`;
@@ -91,9 +87,8 @@ describe.concurrent("the revision is found of a server that", () => {
       "{ initialize: (_, yes) => (globalThis.met ? process.exit(1) : (globalThis.met = yes)) }",
       [],
     ],
-  ] as const)("%s", async ([habit, version, overrides, found]) => {
-    const patience = habit.startsWith("hangs") ? SOON : [];
-    expect(await check(...patience, ...stdio(version, overrides))).toMatchObject({
+  ] as const)("%s", async ([_habit, version, overrides, found]) => {
+    expect(await check(...stdio(version, overrides))).toMatchObject({
       status: 0,
       versions: [version],
       found,

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { check, cli, read, start, stdio } from "./checking.js";
+import { check, cli, read, start } from "./checking.js";
 import { folder, NEW, OLD, save } from "./helpers.js";
 import { expectGone, isAlive, PATIENT } from "./processes.js";
 import { scriptedCommand, scriptedHandler, serve } from "./servers/index.js";
@@ -110,7 +110,7 @@ describe("a header's value", () => {
           .end(JSON.stringify({ jsonrpc: "2.0", id, ...refuse(1, token) })),
     ],
   ])("is not repeated from %s", async (_name, reply) => {
-    const url = await serve((_, outgoing, message) => reply(outgoing, message.id));
+    const url = await serve((_, outgoing, message) => reply(outgoing, message?.id));
     const { status, stdout, stderr } = await cli("check", "--url", url, ...headers);
     expect([status, stdout + stderr]).toEqual([2, expect.not.stringMatching(/zq7|Xk9/)]);
   });
@@ -148,7 +148,13 @@ describe.concurrent("no process is left of a server that ignores SIGTERM", () =>
   });
 
   test.for(["SIGINT", "SIGKILL"] as const)("when the command gets %s", async (signal) => {
-    const child = start("check", "--timeout", "100", ...stdio(NEW, stubborn(signal, '{ "tools/list"() {} }')));
+    const child = start(
+      "check",
+      "--timeout",
+      "100",
+      "--",
+      ...scriptedCommand(NEW, stubborn(signal, '{ "tools/list"() {} }')),
+    );
     await vi.waitFor(() => expect(pidsIn(signal)).toHaveLength(1), PATIENT);
     child.kill(signal);
     expect(await once(child, "exit")).toEqual([null, signal]);

@@ -85,16 +85,39 @@ describe("two files of tools", () => {
   test.each([
     ["a list result", JSON.stringify({ tools: before })],
     ["a response", JSON.stringify(response(1, { tools: before }))],
-    ["the pages of a listing", jsonl(...before.map((each, id) => response(id, { tools: [each] })))],
+    [
+      "the pages of a listing",
+      jsonl(...before.map((each, id) => response(id, { tools: [each], ...(id === 0 && { nextCursor: "2" }) }))),
+    ],
     ["a byte order mark and CRLF", `\ufeff${JSON.stringify(before, null, 2).replaceAll("\n", "\r\n")}`],
   ])("%s on standard input is the same list", async (_name, text) => {
     expect(await execute(["diff", older, "-"], text)).toMatchObject({ status: 0, stdout: "No changes to the tools\n" });
   });
 
-  test("an unknown change exits 0", async () => {
+  test("an unknown change exits 2", async () => {
     const patterned = file("patterned.json", search({ query: { ...query, pattern: "(?i)b" } }));
     const args = ["diff", file("plain.json", search({ query })), patterned];
-    expect(await execute(args)).toMatchObject({ status: 0, stdout: expect.stringContaining("1 change: 1 unknown") });
+    expect(await execute(args)).toMatchObject({
+      status: 2,
+      stdout: expect.stringContaining("1 change: 1 unknown"),
+      stderr: expect.stringContaining("cannot tell whether 1 change would break"),
+    });
+  });
+
+  test("a dangling reference in the later schema exits 1", async () => {
+    const dangling = file("dangling.json", search({ query: { $ref: "#/$defs/gone" } }));
+    expect(await execute(["diff", file("plain.json", search({ query })), dangling])).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining("#/$defs/gone"),
+    });
+  });
+
+  test.each(["text", "json"])("a credential in a schema is masked in %s, and the change is not", async (format) => {
+    const keyed = (key, more) => search({ query, api_key: { type: "string", default: key, ...more } });
+    const files = [file("a.json", keyed("zq7Xk9zq7Xk9")), file("b.json", keyed("zq7Yk8zq7Yk8", { minLength: 2 }))];
+    const { stdout } = await execute(["diff", "--format", format, ...files]);
+    expect(stdout).toMatch(/api_key.*minLength/);
+    expect(stdout).not.toContain("zq7");
   });
 
   test("a name cannot steer the terminal", async () => {
@@ -107,6 +130,8 @@ describe("two files of tools", () => {
     [save("cut.json", JSON.stringify(before).slice(0, -9)), /cut\.json.*not JSON/],
     [file("other.json", { dependencies: {} }), /other\.json.*holds no tools/],
     [file("manifest.json", { name: "my-package" }), /manifest\.json.*inputSchema/],
+    [file("page.json", { tools: before, nextCursor: "2" }), /page\.json.*nextCursor/],
+    [file("empty-cursor.json", response(1, { tools: before, nextCursor: "" })), /nextCursor/],
     [NEW, /two files of tools, or two revisions/],
     ["2024-11-05", /exactly 2025-11-25 and 2026-07-28/],
   ])("%s cannot be used", async (name, reason) => {

@@ -1,5 +1,11 @@
 // What the `mcp-schema` command needs besides the public entries. Not for users: any release may change it.
 export { SIDES } from "./line.js";
+export { describeError, hasSucceeded, isOutputDecidable, judgeCall, judgeStep, needsInput } from "./probes/answers.js";
+export { probeAuthorization } from "./probes/authorization.js";
+export { probeEndpoint } from "./probes/endpoint.js";
+export { type ExerciseStep, planExercise } from "./probes/exercise.js";
+export type { ProbeFinding, Send } from "./probes/probe.js";
+export { PROBE_RULES, type ProbeRule, probeRuleLink } from "./probes/rules.js";
 export { markOf, within } from "./read/checks/check.js";
 export { type Entry, type Flaw, isEntry, type Problem } from "./read/formats/item.js";
 export { transcriptItems } from "./read/formats/transcript.js";

@@ -1,6 +1,6 @@
 import { parseJson, stringify } from "@mcp-schema/core";
 import { valueAt } from "@mcp-schema/core/internal";
-import { diffTools, type ToolLike } from "@mcp-schema/tools";
+import { diffTools, type ToolChange, type ToolLike } from "@mcp-schema/tools";
 import { format } from "jsonc-parser";
 import type { Redactor } from "../connection/redactor.js";
 import { replaceFile } from "../connection/replace-file.js";
@@ -12,13 +12,13 @@ export async function saveTools(path: string, items: readonly Item[], redactor: 
   await replaceFile(path, `${indented(toolListOf(items, redactor))}\n`);
 }
 
-/** Reports each change that is not known to be compatible, and gives the number of all changes. */
+/** Reports each change that is not known to be compatible, and gives all changes. */
 export function compareTools(
   visit: Visit,
   items: readonly Item[],
   baseline: readonly ToolLike[],
   redactor: Redactor,
-): number {
+): ToolChange[] {
   // The baseline has the secrets hidden, so these must too. A tool with no name is a finding already.
   const tools = valueAt(parseJson(toolListOf(items, redactor)), ["tools"]) as unknown[];
   const spots = new Map(tools.map((tool, index) => [valueAt(tool, ["name"]), items[index]]));
@@ -38,7 +38,7 @@ export function compareTools(
         : (["should", "a change that may break callers"] as const);
     visit.report("tools-compatible", level, spot, `${kind} in ${describeToolChange(change)}`);
   }
-  return changes.length;
+  return changes;
 }
 
 function toolListOf(items: readonly Item[], redactor: Redactor): string {

@@ -1,13 +1,10 @@
 import { JsonError, parseJson, quote } from "@mcp-schema/core";
 import { isObject, valueAt } from "@mcp-schema/core/internal";
-import type { Packet } from "../connection/connection.js";
+import { isOutputDecidable, judgeCall } from "@mcp-schema/lint/internal";
 import { UsageError } from "../errors.js";
 import { unknownName } from "../names.js";
-import { IncompleteCheck } from "./incomplete.js";
-import { describeRefusal, type Item, type Visit } from "./visit.js";
-
-/** How often a call is repeated for a server that asks for nothing but its own state back. */
-const MAX_ROUNDS = 10;
+import { demandResult } from "./rounds.js";
+import type { Item, Visit } from "./visit.js";
 
 export interface ToolCall {
   readonly name: string;
@@ -27,56 +24,35 @@ export function parseCall(text: string): ToolCall {
   }
 }
 
-/** Throws an `IncompleteCheck` if a call names none of the tools. */
-export function expectListed(calls: readonly ToolCall[], tools: readonly Item[]): void {
-  const names = tools.map(nameOf);
-  const unlisted = calls.find(({ name }) => !names.includes(name));
-  if (unlisted)
-    throw new IncompleteCheck(unknownName("--call: the server lists no tool", unlisted.name, names).message);
-}
-
 /** Calls tools in turn; the linter holds each result to its tool. Calls none unless all are in a whole list. */
 export async function callTools(visit: Visit, calls: readonly ToolCall[]): Promise<void> {
-  const items = new Map(visit.tools?.map((item) => [nameOf(item), item]));
-  if (!calls.every(({ name }) => items.has(name))) return;
+  if (!visit.tools) return;
+  const items = new Map(visit.tools.map((item) => [String(valueAt(item.value, ["name"])), item]));
+  const unlisted = calls.find(({ name }) => !items.has(name));
+  if (unlisted) {
+    visit.unchecked.push(unknownName("--call: the server lists no tool", unlisted.name, [...items.keys()]).message);
+    return;
+  }
+  const called: string[] = [];
   for (const call of calls) {
-    const item = items.get(call.name) as Item;
-    if (visit.protocol.traits.coreTasks && valueAt(item.value, ["execution", "taskSupport"]) === "required") {
-      warn(visit, call, item.packet, item.pointer, "runs only as a task, which this command does not start");
-    } else {
-      await callTool(visit, call);
-    }
+    const obstacle = await callTool(visit, call, items.get(call.name) as Item);
+    if (obstacle) visit.unchecked.push(`--call: ${obstacle}, so its output was not checked`);
+    else called.push(call.name);
   }
+  if (called.length > 0) visit.done.push(`called ${called.join(", ")}`);
 }
 
-async function callTool(visit: Visit, call: ToolCall): Promise<void> {
-  for (let round = 1, retry = {}; ; round++) {
-    const reply = await visit.demand("tools/call", { ...call, ...retry });
-    const { response, result } = reply;
-    if (!response) return;
-    if (reply.error !== undefined) return warn(visit, call, response, "/error", `gave ${describeRefusal(reply)}`);
-    if (valueAt(result, ["isError"]) === true) return warn(visit, call, response, "/result/isError", failureIn(result));
-    if (valueAt(result, ["resultType"]) !== "input_required") break;
-    const requestState = valueAt(result, ["requestState"]);
-    const asksForInput = Object.keys(valueAt(result, ["inputRequests"]) ?? {}).length > 0;
-    if (asksForInput || typeof requestState !== "string" || round === MAX_ROUNDS) {
-      return warn(visit, call, response, "/result/resultType", "asks for input that this command cannot give");
-    }
-    retry = { requestState };
+/** Says what kept the tool's output from being checked, if anything did. */
+async function callTool(visit: Visit, call: ToolCall, tool: Item): Promise<string | undefined> {
+  const subject = `the tool ${quote(call.name)}`;
+  if (visit.protocol.traits.coreTasks && valueAt(tool.value, ["execution", "taskSupport"]) === "required") {
+    return `${subject} runs only as a task, which this command does not start`;
   }
-  visit.called.push(call.name);
-}
-
-function nameOf({ value }: Item): string {
-  return String(valueAt(value, ["name"]));
-}
-
-function failureIn(result: unknown): string {
-  const text = valueAt([valueAt(result, ["content"])].flat()[0], ["text"]);
-  return typeof text === "string" ? `failed with ${quote(text)}` : "failed";
-}
-
-function warn(visit: Visit, { name }: ToolCall, packet: Packet, pointer: string, what: string): void {
-  const message = `the tool ${quote(name)} ${what}, so its output was not checked`;
-  visit.report("call-succeeds", "should", { packet, pointer }, message);
+  const reply = await demandResult(visit, "tools/call", call);
+  if (!reply.response) return `${subject} did not answer`;
+  const fault = judgeCall(call.name, reply, visit.protocol);
+  if (!fault)
+    return isOutputDecidable(tool.value, reply.result) ? undefined : `${subject} has an unusable outputSchema`;
+  visit.report(fault.rule, fault.level, { packet: reply.response, pointer: fault.pointer }, fault.message);
+  return fault.message;
 }

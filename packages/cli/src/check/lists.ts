@@ -1,9 +1,8 @@
 import { type ProtocolMethod, quote } from "@mcp-schema/core";
-import { valueAt } from "@mcp-schema/core/internal";
+import { isEqual, valueAt } from "@mcp-schema/core/internal";
 import type { Reply } from "../connection/dialogue.js";
 import { counted } from "../output/text.js";
-import type { PacketProblem } from "./rules.js";
-import { describeRefusal, type Listing, spotOf, type Visit } from "./visit.js";
+import { codeOf, describeRefusal, type Listing, type PacketProblem, spotOf, type Visit } from "./visit.js";
 
 const MAX_PAGES = 5000;
 const MAX_ITEMS = 50_000;
@@ -11,6 +10,7 @@ const MAX_ITEMS = 50_000;
 const MAX_LIST_MS = 30_000;
 /** A list that is given up within so many pages may only be large or slow. */
 const PLAUSIBLE_PAGES = 1000;
+const END_ADVICE = 'leave "nextCursor" out of the last page';
 
 export type ListMethod = ProtocolMethod & { readonly listKey: string; readonly capability: readonly string[] };
 
@@ -44,9 +44,9 @@ export async function list(visit: Visit, row: ListMethod): Promise<void> {
       return;
     }
     const isEnough = cursors.size + 1 >= MAX_PAGES || listing.items.length >= MAX_ITEMS || performance.now() > deadline;
-    const doubt = doubtAbout(cursor, cursors, isEnough);
+    const doubt = cursors.has(cursor) ? loopAt(cursor, values, listing, row) : isEnough && doubtAfter(cursors.size + 1);
     if (doubt) {
-      const message = `the pages of ${quote(row.method)} ${doubt.message}; leave "nextCursor" out of the last page`;
+      const message = `the pages of ${quote(row.method)} ${doubt.message}`;
       return visit.report("pages-end", doubt.level, { packet, pointer: "/result/nextCursor" }, message);
     }
     cursors.add(cursor);
@@ -54,21 +54,25 @@ export async function list(visit: Visit, row: ListMethod): Promise<void> {
   }
 }
 
-function doubtAbout(
-  cursor: string,
-  earlier: ReadonlySet<string>,
-  isEnough: boolean,
-): Pick<PacketProblem, "level" | "message"> | undefined {
-  const pages = counted(earlier.size + 1, "page");
-  if (earlier.has(cursor)) return { level: "must", message: `never end, since ${quote(cursor)} comes round again` };
-  if (!isEnough) return undefined;
-  if (earlier.size + 1 > PLAUSIBLE_PAGES) return { level: "must", message: `do not end within ${pages}` };
-  return { level: "should", message: `may never end, and only ${pages} were checked` };
+type Doubt = Pick<PacketProblem, "level" | "message">;
+
+function loopAt(cursor: string, values: unknown[], { firstPage }: Listing, { listKey }: ListMethod): Doubt {
+  // Leaving the cursor out would hide the later pages for good.
+  const advice = isEqual(values, valueAt(firstPage.result, [listKey]))
+    ? 'the first page comes again, so the server ignores "cursor"; pass it on to whatever makes the pages'
+    : `give each page the cursor of the next, and ${END_ADVICE}`;
+  return { level: "must", message: `never end, since ${quote(cursor)} comes round again; ${advice}` };
+}
+
+function doubtAfter(count: number): Doubt {
+  const pages = counted(count, "page");
+  if (count > PLAUSIBLE_PAGES) return { level: "must", message: `do not end within ${pages}; ${END_ADVICE}` };
+  return { level: "should", message: `may never end, and only ${pages} were checked; ${END_ADVICE}` };
 }
 
 function reportRefusal(visit: Visit, { method, capability }: ListMethod, page: Reply, isFirst: boolean): void {
   // The linter knows a method that is declared and missing.
-  if (isFirst && valueAt(page.error, ["code"]) === visit.protocol.errorCodes.methodNotFound) return;
+  if (isFirst && codeOf(page) === visit.protocol.errorCodes.methodNotFound) return;
   const refusal = describeRefusal(page);
   const message = isFirst
     ? `the server declares "${capability.at(-1)}" but answers "${method}" with ${refusal}; serve it, or do not declare it`

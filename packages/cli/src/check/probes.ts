@@ -1,45 +1,62 @@
-import { valueAt } from "@mcp-schema/core/internal";
-import type { Reply } from "../connection/dialogue.js";
+import { type ProbeFinding, probeRuleLink } from "@mcp-schema/lint/internal";
+import type { Dialogue, Reply } from "../connection/dialogue.js";
 import { agreedVersion } from "../connection/probe.js";
-import { describeRefusal, spotOf, turnsAway, type Visit } from "./visit.js";
+import { codeOf, describeRefusal, type Purpose, spotOf, turnsAway, type Visit } from "./visit.js";
 
-export const UNSUPPORTED_VERSION = "1900-01-01";
+const UNSUPPORTED_VERSION = "1900-01-01";
 const UNKNOWN_METHOD = "mcp-schema/no-such-method";
 const COMPLETION = { ref: { type: "ref/prompt", name: "no-such-prompt" }, argument: { name: "a", value: "" } };
 
+export function probeFor(what: string): Purpose {
+  return { remark: `in answer to a probe for ${what}` };
+}
+
 /** The one capability besides the lists whose method changes nothing. Any answer will do but that it is unknown. */
 export async function probeCompletions(visit: Visit): Promise<void> {
-  if (visit.offers("completion/complete")) await visit.demand("completion/complete", COMPLETION);
+  const purpose = probeFor("the completions of an unknown prompt");
+  if (visit.offers("completion/complete")) await visit.demand("completion/complete", COMPLETION, { purpose });
 }
 
 /** Some servers end or hang at this, so nothing that matters may follow it. */
 export async function probeUnknownMethod(visit: Visit, timeoutMs: number): Promise<void> {
   if (visit.dialogue.ending) return;
-  const reply = await visit.ask(UNKNOWN_METHOD, {}, { timeoutMs });
+  const purpose = probeFor(`the unknown method "${UNKNOWN_METHOD}"`);
+  const reply = await visit.ask(UNKNOWN_METHOD, {}, { timeoutMs, purpose });
   const { methodNotFound } = visit.protocol.errorCodes;
-  if (valueAt(reply.error, ["code"]) === methodNotFound || turnsAway(reply)) return;
-  const message = `for an unknown method, ${describe(reply)}; answer error ${methodNotFound}, so that a client can fall back`;
-  visit.report("unknown-method-refused", "should", spotOf(reply), message);
+  if (turnsAway(reply)) visit.notTried.push("an unknown method");
+  else if (codeOf(reply) !== methodNotFound) {
+    const message = `${describeOutcome(reply)}; answer error ${methodNotFound}, so that a client can fall back`;
+    visit.report("unknown-method-refused", "should", spotOf(reply), message);
+  }
 }
 
-/** Judges the reply to a request that named `UNSUPPORTED_VERSION` in its `_meta`. */
-export function judgeVersionInMeta(visit: Visit, reply: Reply): void {
+export function askInUnsupportedVersion(visit: Visit, method: string): Promise<Reply> {
+  const purpose = probeFor(`the unsupported version ${UNSUPPORTED_VERSION}`);
+  return visit.ask(method, {}, { version: UNSUPPORTED_VERSION, purpose });
+}
+
+export function judgeUnsupportedVersion(visit: Visit, reply: Reply): void {
   const { unsupportedVersion } = visit.protocol.errorCodes;
-  if (valueAt(reply.error, ["code"]) === unsupportedVersion || turnsAway(reply)) return;
-  const advice = `answer error ${unsupportedVersion} with the supported versions`;
-  const message = `for the unsupported version ${UNSUPPORTED_VERSION}, ${describe(reply)}; ${advice}`;
-  visit.report("unsupported-version-refused", "must", spotOf(reply), message);
+  if (turnsAway(reply)) visit.notTried.push("an unsupported version");
+  else if (codeOf(reply) !== unsupportedVersion) {
+    const message = `${describeOutcome(reply)}; answer error ${unsupportedVersion} with the supported versions`;
+    visit.report("unsupported-version-refused", "must", spotOf(reply), message);
+  }
 }
 
-/** Judges the reply to a handshake that asked for `UNSUPPORTED_VERSION`. Both an error and another version are right. */
-export function judgeVersionInHandshake(visit: Visit, reply: Reply): void {
-  if (agreedVersion(reply) !== UNSUPPORTED_VERSION) return;
-  const spot = { ...spotOf(visit.opening), pointer: "/result/protocolVersion" };
-  const message = `the server accepts any version, even ${UNSUPPORTED_VERSION}; answer one that it lacks with one that it has`;
-  visit.report("unsupported-version-refused", "must", spot, message);
+/** Both an error and another version are right. It takes a `fresh` connection, since a second handshake may differ. */
+export async function probeHandshake({ revision, notTried }: Visit, fresh: Dialogue): Promise<ProbeFinding[]> {
+  const reply = await fresh.initialize(revision, { version: UNSUPPORTED_VERSION });
+  if (turnsAway(reply)) notTried.push("an unsupported version");
+  if (agreedVersion(reply) !== UNSUPPORTED_VERSION) return [];
+  const rule = "unsupported-version-refused";
+  const message = `a handshake that asks for version ${UNSUPPORTED_VERSION} is agreed to; answer with a version that the server has`;
+  const exchange = { request: `${reply.request.bytes}`, reply: `${reply.response?.bytes}`.replace(/\s+/g, " ") };
+  const link = probeRuleLink(rule, revision);
+  return [{ rule, level: "must", message, link, pointer: "/result/protocolVersion", ...exchange }];
 }
 
-function describe(reply: Reply): string {
+function describeOutcome(reply: Reply): string {
   if (reply.failure) return reply.failure.reason;
   return `the server answered with ${reply.error === undefined ? "success" : describeRefusal(reply)}`;
 }

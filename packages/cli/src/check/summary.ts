@@ -2,9 +2,18 @@ import { valueAt } from "@mcp-schema/core/internal";
 import { counted } from "../output/text.js";
 import type { Visit } from "./visit.js";
 
-/** Says what one conversation covered. */
-export function summarize(visit: Visit): string {
-  const { opening, protocol, revision, version, listings, called } = visit;
+const NEVER_TRIED = "sampling, roots, tasks and change notifications";
+
+/** Says what each conversation covered, and then what none did. */
+export function summarize(visits: readonly Visit[], isExercised: boolean): string[] {
+  if (visits.length === 0) return [];
+  const unexercised = `${visits[0]?.done.length ? "other " : ""}tool calls, resource reads and prompts (add --exercise)`;
+  const notTried = new Set([...(isExercised ? [] : [unexercised]), ...visits.flatMap((each) => each.notTried)]);
+  return [...visits.map(describe), `Not tried: ${[...notTried, NEVER_TRIED].join("; ")}`];
+}
+
+function describe({ opening, protocol, revision, version, listings, done }: Visit): string {
+  if (opening.result === undefined) return `The server was taken to speak ${version}, and nothing was listed`;
   const info =
     valueAt(opening.result, ["serverInfo"]) ?? valueAt(opening.result, ["_meta", `${protocol.metaKeys.serverInfo}`]);
   const name = [valueAt(info, ["name"]), valueAt(info, ["version"])]
@@ -15,9 +24,8 @@ export function summarize(visit: Visit): string {
     .filter(([, { firstPage }]) => firstPage.result !== undefined)
     .sort(([, a], [, b]) => b.items.length - a.items.length)
     .map(([key, { items, isWhole }]) => `${isWhole ? "" : "at least "}${counted(items.length, nounOf(key))}`);
-  if (opening.result === undefined) return `The server was taken to speak ${version}, and nothing was listed`;
-  const calls = called.length > 0 ? `; called ${called.join(", ")}` : "";
-  return `${name || "The server"} speaks ${version}${nearest}: listed ${counts.join(", ") || "nothing"}${calls}`;
+  const deeds = [`listed ${counts.join(", ") || "nothing"}`, ...done];
+  return `${name || "The server"} speaks ${version}${nearest}: ${deeds.join("; ")}`;
 }
 
 function nounOf(listKey: string): string {

@@ -48,6 +48,8 @@ export interface Failure {
   readonly status?: number | undefined;
   /** The JSON-RPC error that came with the status, if it was not taken as the answer. */
   readonly refusal?: Packet | undefined;
+  /** From `WWW-Authenticate`. */
+  readonly challenge?: string | undefined;
   /** From `Retry-After`. */
   readonly retryAfterMs?: number | undefined;
   /** No connection to the server could be made, so it has seen nothing of the message. */

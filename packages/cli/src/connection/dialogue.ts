@@ -19,6 +19,7 @@ import type { Target } from "./target.js";
 import { waitAtMost } from "./wait.js";
 
 const CLIENT_INFO = { name: "mcp-schema", version: manifest.version };
+const ELICITING = { elicitation: { form: {}, url: {} } };
 const MAX_BYTES = 256 * 2 ** 20;
 const MAX_PACKETS = 50_000;
 /** Each line that is not JSON is a finding, and more of them say nothing new. */
@@ -31,6 +32,8 @@ export interface DialogueSettings extends StdioSettings {
   readonly timeoutMs: number;
   /** For a connection that will be handed over: starts each id, to keep it apart from those of the next client. */
   readonly idPrefix?: string;
+  /** Declares elicitation, and declines whatever is asked. */
+  readonly elicits?: boolean;
 }
 
 export interface AskOptions {
@@ -119,7 +122,7 @@ export class Dialogue implements Receiver {
     const { idPrefix, timeoutMs } = { ...this.#settings, ...options };
     const id = idPrefix === undefined ? this.#ids.size + 1 : `${idPrefix}${this.#ids.size + 1}`;
     this.#ids.add(id);
-    const meta = metaOf(forVersion(revision).protocol, options.version ?? revision);
+    const meta = metaOf(forVersion(revision).protocol, options.version ?? revision, this.#settings, params);
     const answered = new Promise<Packet | Failure>((resolve) => this.#waiting.set(id, resolve));
     void this.#connection.send({ jsonrpc: "2.0", id, method, params: { ...params, ...meta } });
     const request = this.#packets.at(-1) as Packet;
@@ -135,7 +138,7 @@ export class Dialogue implements Receiver {
   }
 
   initialize(revision: Revision, options: AskOptions = {}): Promise<Reply> {
-    return this.ask(revision, "initialize", ownHandshake(options.version ?? revision).params, options);
+    return this.ask(revision, "initialize", ownHandshake(options.version ?? revision, this.#settings).params, options);
   }
 
   /** Sends an `initialize` request as given. After `handOver`, the next client's handshake gets the same answer. */
@@ -205,22 +208,32 @@ export class Dialogue implements Receiver {
     for (const resolve of this.#waiting.values()) resolve(failure);
   }
 
-  /** This client declares no capability, so it owes a result to a ping alone. */
   #answer(packet: Packet): void {
     const [id, method] = [valueAt(packet.message, ["id"]), methodOf(packet.message)];
     this.#answered.add(packet);
-    const answer = method === "ping" ? { result: {} } : { error: { code: -32601, message: "Method not found" } };
+    const isDeclined = method === "elicitation/create" && this.#settings.elicits;
+    const result = isDeclined ? { action: "decline" } : method === "ping" && {};
+    const answer = result ? { result } : { error: { code: -32601, message: "Method not found" } };
     void this.#connection.send({ jsonrpc: "2.0", id, ...answer });
   }
 }
 
 /** The `initialize` request of this command, without its id. */
-export function ownHandshake(protocolVersion: string): { readonly params: object } {
-  return { params: { protocolVersion, capabilities: {}, clientInfo: CLIENT_INFO } };
+export function ownHandshake(protocolVersion: string, { elicits }: DialogueSettings): { readonly params: object } {
+  return { params: { protocolVersion, capabilities: elicits ? ELICITING : {}, clientInfo: CLIENT_INFO } };
 }
 
-function metaOf({ traits, metaKeys }: Protocol, version: string): object | undefined {
-  if (!traits.metaOnEveryRequest) return undefined;
-  const { protocolVersion, clientCapabilities, clientInfo } = metaKeys;
-  return { _meta: { [`${protocolVersion}`]: version, [`${clientCapabilities}`]: {}, [`${clientInfo}`]: CLIENT_INFO } };
+function metaOf(
+  { traits, metaKeys }: Protocol,
+  version: string,
+  { elicits }: DialogueSettings,
+  params: object,
+): object {
+  if (!traits.metaOnEveryRequest) return {};
+  const own = {
+    [`${metaKeys.protocolVersion}`]: version,
+    [`${metaKeys.clientCapabilities}`]: elicits ? ELICITING : {},
+    [`${metaKeys.clientInfo}`]: CLIENT_INFO,
+  };
+  return { _meta: { ...(valueAt(params, ["_meta"]) as object), ...own } };
 }

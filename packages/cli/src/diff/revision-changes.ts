@@ -1,6 +1,5 @@
+import type { Change, ChangeKind, Difference } from "@mcp-schema/bridge/internal";
 import type { Colors } from "../output/text.js";
-import type { Difference } from "./revisions.js";
-import type { Change, ChangeKind } from "./shapes.js";
 
 const KINDS: readonly ChangeKind[] = ["added", "removed", "changed"];
 

@@ -1,4 +1,5 @@
 import { stringify } from "@mcp-schema/core";
+import { isCredentialParameter } from "@mcp-schema/lint/internal";
 import type { ToolChange, Verdict, Witness } from "@mcp-schema/tools";
 import { type Colors, counted, formatNumber, printable, shorten } from "../output/text.js";
 
@@ -15,6 +16,10 @@ export function countVerdicts(changes: readonly ToolChange[]): Record<Verdict, n
   const counts = { breaking: 0, unknown: 0, compatible: 0 };
   for (const { verdict } of changes) counts[verdict]++;
   return counts;
+}
+
+export function describeUndecided(count: number): string {
+  return `cannot tell whether ${counted(count, "change")} would break callers`;
 }
 
 /** The changes by verdict and tool, then a summary, with no final line break. */
@@ -38,7 +43,14 @@ export function describeToolChanges(changes: readonly ToolChange[], colors: Colo
 
 /** One change as one plain line. */
 export function describeToolChange({ tool, message, witness }: ToolChange): string {
-  return printable(`${tool}: ${message}${witness ? `; ${describeWitness(witness)}` : ""}`);
+  return printable(`${tool}, ${maskable(message)}${witness ? `; ${describeWitness(witness)}` : ""}`);
+}
+
+/** After "arguments.api_key: ", the masker would take the words of the change for the key. */
+export function maskable(message: string): string {
+  return message.replace(/^\S*?([\w-]+): /, (lead, name) =>
+    isCredentialParameter(name) ? `${lead.slice(0, -2)}, ` : lead,
+  );
 }
 
 function describeWitness(witness: Witness): string {

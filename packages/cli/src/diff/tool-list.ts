@@ -14,7 +14,12 @@ export async function readToolList(path: string, io: Io): Promise<ToolLike[]> {
   try {
     const chunks: Buffer[] = [];
     for await (const { chunk } of chunksOf(path, io)) chunks.push(chunk);
-    const lists = readValues(Buffer.concat(chunks)).map((piece) => toolsIn(jsonOf(piece)));
+    const values = readValues(Buffer.concat(chunks)).map(jsonOf);
+    const lists = values.map(toolsIn);
+    const lastPage = values[lists.findLastIndex(Boolean)];
+    if (typeof valueAt(valueAt(lastPage, ["result"]) ?? lastPage, ["nextCursor"]) === "string") {
+      throw new UsageError('its last page has a "nextCursor", so tools are missing; `check --save` writes all pages');
+    }
     if (lists.some(Boolean)) return lists.flatMap((list) => list ?? []).map(({ tool }, index) => asTool(tool, index));
     throw new UsageError("holds no tools: give one tool, an array of tools, or the result or response of tools/list");
   } catch (error) {

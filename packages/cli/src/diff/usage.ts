@@ -11,9 +11,9 @@ export const diffUsage: Usage = {
   examples: ["diff old.json new.json", "diff 2025-11-25 2026-07-28", "diff 2025-11-25 2026-07-28 CallToolResult"],
   exitHelp: `
 Exit status:
-  0  no change to a tool is known to be breaking, or revisions were compared
+  0  every change to a tool is compatible, or revisions were compared
   1  a change to a tool is breaking
-  2  a wrong call, or a file that cannot be used`,
+  2  a change that cannot be decided, a file that cannot be used, or a wrong call`,
   declare: (command, { io, finish }) =>
     command
       .description("say what a change to a list of tools breaks, or list what differs between revisions")

@@ -6,6 +6,8 @@ export type FormatName = "text" | "json" | "html";
 
 export interface Finding extends TextFinding, FindingContext {
   readonly file: string;
+  /** For a finding about the answer to a probe: what was sent. */
+  readonly request?: string | undefined;
 }
 
 export interface Message extends CheckedMessage {

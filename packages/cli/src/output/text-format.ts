@@ -34,6 +34,7 @@ export class TextFormat implements Format {
       `${position} ${bold(paint(`${label}:`))} ${message}`,
       text && `${dim(`${number}|`)} ${text}`,
       text && `${dim(`${margin}|`)} ${paint(carets)}`,
+      finding.request && `${dim(`${margin}=`)} sent: ${safe(finding.request)}`,
       `${dim(`${margin}=`)} ${bold(rule)} (${level}${from ? `, from the ${from}` : ""})`,
       link && `${dim(`${margin}=`)} ${cyan(link)}`,
     ];

@@ -5,7 +5,7 @@ import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
-import { NEW, scripted } from "./script.mjs";
+import { NEW, refuse, scripted } from "./script.mjs";
 import { currentFactory, legacyServer } from "./sdk.mjs";
 
 const program = (name: string) => [process.execPath, fileURLToPath(new URL(name, import.meta.url))];
@@ -17,9 +17,10 @@ export const scriptedCommand = (version: string, overrides = "{}") => [...progra
 type Handler = (request: IncomingMessage, response: ServerResponse, message: any) => unknown;
 
 /** Serves until the test ends, and gives the address. */
-export async function serve(handle: Handler) {
+export async function serve(handle: Handler, { checksOrigin = true } = {}) {
   const server = createServer(async (request, response) => {
     const body = await text(request).catch(() => "");
+    if (checksOrigin && request.headers.origin) return response.writeHead(403).end();
     handle(request, response, body ? JSON.parse(body) : undefined);
   });
   // On a busy machine, the timer that closes an idle socket can fire while a request waits on it.
@@ -29,13 +30,27 @@ export async function serve(handle: Handler) {
   return `http://127.0.0.1:${server.address().port}/mcp`;
 }
 
+const STATUSES = { "-32022": 400, "-32601": 404 };
+
+/** What a request of the new revision is owed if its `_meta` is incomplete or its headers disagree with it. */
+function refusalOf({ id, method, params: { _meta = {}, name, uri } = {} }, headers) {
+  const version = _meta["io.modelcontextprotocol/protocolVersion"];
+  const isComplete = version && _meta["io.modelcontextprotocol/clientCapabilities"];
+  const isMirrored =
+    headers["mcp-protocol-version"] === version &&
+    headers["mcp-method"] === method &&
+    headers["mcp-name"] === (name ?? uri);
+  return !(isComplete && isMirrored) && { jsonrpc: "2.0", id, ...refuse(isComplete ? -32020 : -32602) };
+}
+
 export function scriptedHandler(version: string, overrides = {}): Handler {
   const respond = scripted(version, overrides);
   return (request, response, message) => {
     if (request.method !== "POST") return response.writeHead(405).end();
     if (message.id === undefined || !message.method) return response.writeHead(202).end();
-    const answer = respond(message);
-    const status = (version === NEW && { "-32022": 400, "-32601": 404 }[answer?.error?.code]) || 200;
+    const refusal = version === NEW && message.method !== "initialize" && refusalOf(message, request.headers);
+    const answer = refusal || respond(message);
+    const status = refusal ? 400 : (version === NEW && STATUSES[answer?.error?.code]) || 200;
     if (answer) response.writeHead(status, { "Content-Type": "application/json" }).end(JSON.stringify(answer, null, 2));
   };
 }
@@ -70,12 +85,14 @@ export async function sessionHandler(
   const sessions = new Map();
   return async (request, response, message) => {
     let transport = sessions.get(request.headers["mcp-session-id"]);
+    if (!transport && request.headers["mcp-session-id"]) return response.writeHead(404).end();
     if (!transport) {
       transport = new StreamableHTTPServerTransport({
         ...options,
         sessionIdGenerator: randomUUID,
         enableJsonResponse: responseMode === "json",
         onsessioninitialized: (id) => void sessions.set(id, transport),
+        onsessionclosed: (id) => void sessions.delete(id),
       });
       await (await makeServer()).connect(transport);
     }

@@ -8,7 +8,7 @@ import { type Gap, identityOf, type Reasoner, type Senders } from "./gap.js";
 import type { Judge } from "./judge.js";
 import { RULES } from "./kinds/index.js";
 import { Likeness } from "./likeness.js";
-import { Sampler } from "./sampler.js";
+import { Sampler, type SamplerOptions } from "./sampler.js";
 import { filter } from "./sequences.js";
 import { tagsOf } from "./tags.js";
 import { cover, schemaGaps } from "./unions.js";
@@ -30,13 +30,13 @@ export class Comparison implements Reasoner {
   readonly #inhabited = new Map<string, readonly Alternative[]>();
   #wasMisled = false;
 
-  constructor(judge: Judge) {
+  constructor(judge: Judge, sampling: SamplerOptions = {}) {
     const { effort } = judge;
     this.judge = judge;
     this.effort = effort;
     this.#expansion = new Expansion(effort);
     this.#likeness = new Likeness(effort);
-    this.#sampler = new Sampler(this);
+    this.#sampler = new Sampler(this, sampling);
   }
 
   /**

@@ -1,4 +1,5 @@
 import type { JsonValue } from "@mcp-schema/core";
+import type { SchemaNode } from "../schema/node.js";
 import { type Alternative, loosened, type Schema } from "./alternative.js";
 import { keywordOf } from "./digits.js";
 import { examplesOf, type Reasoner } from "./gap.js";
@@ -8,17 +9,35 @@ import { filter } from "./sequences.js";
 /** How deep the required parts of a sample may nest. */
 const MAX_HEIGHT = 32;
 
+export interface SamplerOptions {
+  /** Gives a schema's defaults and examples before any value of its own. */
+  readonly prefersAuthorsValues?: boolean;
+}
+
+/** The defaults and examples that a schema accepts. Generators write a default of `null` for "absent". */
+export function authorsValues(schema: Schema, reasoner: Reasoner): Iterable<JsonValue> {
+  const nodes = new Set([...schema, ...reasoner.inhabited(schema).flatMap(({ nodes }) => nodes)]);
+  return filter([...nodes].flatMap(valuesIn), (value) => value !== null && !!reasoner.judge.accepts(schema, value));
+}
+
+function valuesIn(node: SchemaNode): JsonValue[] {
+  return [[keywordOf(node, "default")], keywordOf(node, "examples")].flat().filter((value) => value !== undefined);
+}
+
 /** Makes values that a schema accepts, as far as the validator can tell. */
 export class Sampler {
   readonly #reasoner: Reasoner;
+  readonly #options: SamplerOptions;
   readonly #firsts = new Map<string, { value?: JsonValue | undefined; height: number }>();
   #height = MAX_HEIGHT;
 
-  constructor(reasoner: Reasoner) {
+  constructor(reasoner: Reasoner, options: SamplerOptions) {
+    this.#options = options;
     this.#reasoner = reasoner;
   }
 
   *all(schema: Schema): Generator<JsonValue> {
+    if (this.#options.prefersAuthorsValues) yield* authorsValues(schema, this.#reasoner);
     // Each alternative in turn, so that one with endless values hides no other.
     const streams = this.#reasoner.inhabited(schema).map((alternative) => this.of(alternative));
     for (const stream of streams) {
@@ -56,8 +75,6 @@ export class Sampler {
       yield* examplesOf(reasoner.cover(loosened(alternative), reasoner.inhabited([node]), "all"));
     }
     // The author's own examples may satisfy what nothing here can construct.
-    for (const node of alternative.nodes) {
-      yield* [keywordOf(node, "examples"), [keywordOf(node, "default")]].flat().filter((value) => value !== undefined);
-    }
+    yield* alternative.nodes.flatMap(valuesIn);
   }
 }

@@ -19,7 +19,7 @@ export function refusalOf(reply: HttpReply, body: Packet): Failure {
     foreignOrigin ? `; it redirects to ${foreignOrigin}, another origin, where no --header is sent` : "",
     deniesAccess(status) ? accessAdvice(headers["www-authenticate"] ?? "") : "",
   ];
-  return { status, retryAfterMs, reason: reason.join("") };
+  return { status, retryAfterMs, challenge: headers["www-authenticate"], reason: reason.join("") };
 }
 
 /** Says why a request got no whole reply. */

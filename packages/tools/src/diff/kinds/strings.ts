@@ -14,7 +14,11 @@ const FORMAT_EXAMPLES = new Map<unknown, string>([
   ["duration", "P1D"],
   ["email", "a@example.com"],
   ["hostname", "example.com"],
+  ["ipv4", "192.0.2.1"],
+  ["ipv6", "2001:db8::1"],
+  ["time", "00:00:00Z"],
   ["uri", "https://example.com"],
+  ["uuid", "00000000-0000-4000-8000-000000000000"],
 ]);
 
 interface Pattern extends Setting {

@@ -1,7 +1,13 @@
-import { forVersion, type Revision } from "@mcp-schema/all";
-import { type NamedShape, shapeOf } from "@mcp-schema/core";
-import { unknownName } from "../names.js";
+import { type Method, type NamedShape, shapeOf } from "@mcp-schema/core";
 import { type Change, type ChangeKind, collectUses, compareShapes, compareTexts, kindOf } from "./shapes.js";
+
+/** What is read of a revision's package. */
+interface Schema {
+  readonly revision: string;
+  readonly methods: readonly Method[];
+  readonly definitionNames: readonly string[];
+  definition(name: string): object;
+}
 
 export interface DefinitionChange {
   readonly name: string;
@@ -10,17 +16,16 @@ export interface DefinitionChange {
 }
 
 export interface Difference {
-  readonly from: Revision;
-  readonly to: Revision;
+  readonly from: string;
+  readonly to: string;
   readonly methods: readonly Change[];
   readonly definitions: readonly DefinitionChange[];
 }
 
 /** What changed between revisions: everything, or one definition and those that it uses in both. */
-export function compareRevisions(from: Revision, to: Revision, only: string | undefined): Difference {
+export function compareRevisions(from: Schema, to: Schema, only: string | undefined): Difference {
   const [before, after] = [definitionsOf(from), definitionsOf(to)];
   const all = [...new Set([...before.keys(), ...after.keys()])].sort();
-  if (only !== undefined && !all.includes(only)) throw unknownName("neither revision has a definition", only, all);
 
   const usedIn = (shape: NamedShape | undefined): Set<string> => (shape ? collectUses(shape, new Set()) : new Set());
   let names = all;
@@ -35,17 +40,17 @@ export function compareRevisions(from: Revision, to: Revision, only: string | un
     const fields = isDetailed ? compareShapes(before.get(name)?.shape, after.get(name)?.shape) : [];
     return change === "changed" && fields.length === 0 ? [] : [{ name, change, fields }];
   });
-  return { from, to, methods: only === undefined ? compareTexts(methodsOf(from), methodsOf(to)) : [], definitions };
+  const methods = only === undefined ? compareTexts(methodsOf(from), methodsOf(to)) : [];
+  return { from: from.revision, to: to.revision, methods, definitions };
 }
 
-function definitionsOf(revision: Revision): Map<string, NamedShape> {
-  const schema = forVersion(revision);
+function definitionsOf(schema: Schema): Map<string, NamedShape> {
   return new Map(schema.definitionNames.map((name: string) => [name, shapeOf(schema.definition(name))]));
 }
 
-function methodsOf(revision: Revision): Map<string, string> {
+function methodsOf({ methods }: Schema): Map<string, string> {
   return new Map(
-    forVersion(revision).methods.map(({ method, kind, from, results }) => {
+    methods.map(({ method, kind, from, results }) => {
       const what = `${kind === "input" ? "embedded request" : kind} from ${from.join(" or ")}`;
       return [
         method,

@@ -1,0 +1,42 @@
+// Stands in for src/connection/subprocess.ts, so that a scripted server needs no process and follows the test's clock.
+import { PassThrough } from "node:stream";
+import { serveLines } from "./servers/lines.mjs";
+
+export const FAKE_COMMAND = "scripted-server";
+
+/** Runs what servers/stdio.mjs runs, with a `process`, a `console` and a `globalThis` of its own. */
+export class FakeProcess {
+  stdin = new PassThrough();
+  stdout = new PassThrough();
+  stderr = new PassThrough();
+  started = Promise.resolve();
+  #onExit = [];
+  #resolve;
+  ended = new Promise((resolve) => {
+    this.#resolve = resolve;
+  });
+
+  constructor([version, source]) {
+    const write = (stream) => (text) => void (stream.writableEnded || stream.write(text));
+    const [out, error] = [write(this.stdout), write(this.stderr)];
+    const process = {
+      stdin: this.stdin,
+      stdout: { write: out },
+      on: (_event, listener) => this.#onExit.push(listener),
+      exit: (status = 0) => this.#exit(status),
+    };
+    const console = { log: (text) => out(`${text}\n`), error: (text) => error(`${text}\n`) };
+    serveLines(version, source, { process, console, globalThis: {} });
+  }
+
+  async stop() {
+    this.#exit(0);
+  }
+
+  #exit(status: number) {
+    for (const listener of this.#onExit.splice(0)) listener();
+    this.stdout.end();
+    this.stderr.end();
+    this.#resolve({ status, signal: null });
+  }
+}

@@ -1,0 +1,81 @@
+import { forVersion, type Revision } from "@mcp-schema/all";
+import { essenceOf } from "../syntax/text.js";
+import { type HeaderValues, isSuccess, MAX_REDIRECTS, Prober, redirectOf, type Send, type Variation } from "./probe.js";
+import { probeSession } from "./session.js";
+import { type Offer, probeStateless, statelessRequest } from "./stateless.js";
+
+/** Under a top-level name that is reserved for examples. It is only ever the value of a header. */
+const FOREIGN_HOST = "foreign.example";
+
+/** An endpoint with which a conversation has been held. */
+export interface EndpointFacts extends Offer {
+  readonly revision: Revision;
+  readonly url: URL;
+  readonly isLoopback: boolean;
+  /** Whether it speaks a revision with a handshake too. */
+  readonly hasHandshake: boolean;
+  /** What every request of the conversation carries, such as `Accept` and the session's id. */
+  readonly headers: HeaderValues;
+}
+
+/** Tries what Streamable HTTP asks of an endpoint besides its messages. It ends the session, if there is one. */
+export async function probeEndpoint(facts: EndpointFacts, send: Send): Promise<Pick<Prober, "findings" | "notTried">> {
+  const prober = new Prober(facts.revision, facts.url, facts.headers, send);
+  const { httpSessions } = forVersion(facts.revision).protocol.traits;
+  const sound = (name: string, headers?: HeaderValues): Variation => {
+    const request = httpSessions
+      ? { headers: {}, message: { jsonrpc: "2.0", id: prober.nextId(), method: "ping" } }
+      : statelessRequest(prober, "server/discover");
+    return { name, message: request.message, headers: { ...request.headers, ...headers } };
+  };
+  // A refusal shows nothing unless the same request without its fault is served.
+  if (!(await reach(prober, sound))) return { findings: prober.findings, notTried: ["the probes of the endpoint"] };
+  await probeOrigin(prober, sound, facts.isLoopback);
+  if (httpSessions || !facts.hasHandshake) await probeGet(prober, httpSessions);
+  if (httpSessions) await probeSession(prober, sound, "MCP-Session-Id" in facts.headers);
+  else await probeStateless(prober, facts);
+  return prober;
+}
+
+type SoundRequest = (name: string, headers?: HeaderValues) => Variation;
+
+/** Follows redirects within the origin, and says whether a sound request is served at their end. */
+async function reach(prober: Prober, sound: SoundRequest): Promise<boolean> {
+  for (let count = 0; count <= MAX_REDIRECTS; count++) {
+    const tried = await prober.try(sound("a POST to the endpoint"));
+    const target = tried && redirectOf(tried.reply, prober.url);
+    if (!tried || !target) return tried !== undefined && isSuccess(tried.status);
+    const advice = `some clients do not follow a redirect, so serve this address, or give them ${target.origin}${target.pathname}`;
+    if (count === 0) prober.report(tried, "http-no-redirect", "should", advice);
+    if (target.origin !== prober.url.origin) break;
+    prober.url = target;
+  }
+  return false;
+}
+
+async function probeOrigin(prober: Prober, sound: SoundRequest, isLoopback: boolean): Promise<void> {
+  const Origin = `http://${FOREIGN_HOST}`;
+  const tried = await prober.try(sound(`a request with the foreign Origin ${Origin}`, { Origin }), 403);
+  if (!tried || tried.status === 403) return;
+  const advice = "answer 403 to an Origin that the server does not know";
+  if (!isSuccess(tried.status) || !isLoopback) return prober.report(tried, "http-origin-refused", "should", advice);
+
+  // After DNS rebinding, a page's requests have its name as their Host too. Some servers check only that.
+  const rebound = await prober.try(sound("a request with a foreign Host", { Origin, Host: FOREIGN_HOST }), 403);
+  if (rebound && isSuccess(rebound.status)) {
+    prober.report(tried, "http-origin-refused", "must", `any web page can use the server by DNS rebinding; ${advice}`);
+  } else {
+    prober.report(tried, "http-origin-refused", "should", `only its check of Host stops DNS rebinding; ${advice}`);
+  }
+}
+
+async function probeGet(prober: Prober, mayStream: boolean): Promise<void> {
+  const headers = { Accept: "text/event-stream", "Content-Type": undefined };
+  const tried = await prober.try({ name: "a GET", method: "GET", headers });
+  if (!tried || tried.status === 405) return;
+  if (!mayStream) return prober.report(tried, "http-get-answered", "should", "answer 405, as this revision has no GET");
+  const isStream = isSuccess(tried.status) && essenceOf(tried.reply.headers["content-type"] ?? "") === headers.Accept;
+  // 409 says that the session has its one stream already.
+  if (isStream || tried.status === 409) return;
+  prober.report(tried, "http-get-answered", "must", "answer with an event stream, or with 405 if the server has none");
+}

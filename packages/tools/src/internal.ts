@@ -1,0 +1,2 @@
+// What the linter needs besides the public entry. Not for users: any release may change it.
+export { sampleArguments } from "./diff/sample-arguments.js";
