@@ -140,15 +140,45 @@ describe("defineForm", () => {
     expect(checkForm(params)).toEqual([]);
   }
 
-  test.each(Object.entries(booking))("makes the same form from %s", (library, schema) => {
+  test("shows every kind of default of ArkType's", () => {
+    const { fields } = defineForm(
+      type({
+        late: "boolean = false",
+        seat: "'in' | 'out' = 'in'",
+        extras: ["('wine' | 'cake')[]", "=", () => ["cake"]],
+        guests: ["string.numeric.parse", "=", "2"],
+      }),
+    );
+    const defaults = Object.fromEntries(fields.map((field) => [field.name, field.default]));
+    expect(defaults).toEqual({ late: false, seat: "in", extras: ["cake"], guests: "2" });
+  });
+
+  test("takes steps of Valibot's that JSON Schema cannot say, and runs them", () => {
+    const isFree = (name) => name !== "root";
+    const name = v.pipe(v.string(), v.trim(), v.toLowerCase(), v.maxLength(9), v.check(isFree, "taken"));
+    const form = defineForm(toStandardJsonSchema(v.object({ name })));
+    expect(form.requestedSchema.properties).toEqual({ name: { type: "string", maxLength: 9 } });
+    expect(form.checkAnswer({ name: " Ann " })).toEqual({ ok: true, value: { name: "ann" } });
+    expect(form.checkAnswer({ name: "Root" }).error.message).toBe("/name: taken");
+  });
+
+  test.each([
+    ["Zod's date", z.object({ at: z.date() })],
+    ["Zod's bigint", z.object({ at: z.bigint() })],
+    ["Zod's set", z.object({ at: z.set(z.enum(["a"])) })],
+    ["Valibot's date", toStandardJsonSchema(v.object({ at: v.date() }))],
+    ["ArkType's date", type({ at: "Date" })],
+  ])("refuses %s at its pointer", (_, schema) => {
+    expect(() => defineForm(schema)).toThrow(unusableAt("/properties/at"));
+  });
+
+  test.each(Object.entries(booking))("makes the same form from %s", (_, schema) => {
     const form = defineForm(schema);
-    // ArkType leaves most defaults out of its JSON Schema.
-    const shown = library === "arktype" ? form.fields.find(({ name }) => name === "guests").default : 2;
     expect(form.requestedSchema).toEqual({
       type: "object",
       properties: {
         email: { type: "string", format: "email" },
-        guests: { type: "integer", minimum: 1, default: shown },
+        guests: { type: "integer", minimum: 1, default: 2 },
         note: { type: "string" },
         seat: { type: "string", enum: ["in", "out"] },
       },

@@ -5,6 +5,7 @@ import { Validator } from "../schema/validator.js";
 import { checkWith, type StandardJsonSchema, toJsonSchema } from "../standard-schema.js";
 import type { CompiledForm } from "./compile-form.js";
 import { type RequestedSchema, toRequestedSchema } from "./field.js";
+import { withFormConverter } from "./libraries.js";
 import { readFields } from "./read-fields.js";
 
 export interface DefinedForm<Answer> extends Omit<CompiledForm<Answer>, "unchecked"> {
@@ -17,7 +18,7 @@ export interface DefinedForm<Answer> extends Omit<CompiledForm<Answer>, "uncheck
  * Throws `UnusableSchemaError` for a property that no form can hold.
  */
 export function defineForm<Answer>(schema: StandardJsonSchema<Answer>): DefinedForm<Answer> {
-  const original = toJsonSchema(schema, "input", "a form's schema");
+  const original = toJsonSchema(withFormConverter(schema), "input", "a form's schema");
   const fields = readFields(readSchema(original).root);
   const requestedSchema = toRequestedSchema(fields);
   // The form words issues better for a person than the library's patterns do. The library checks the rest, if it can.

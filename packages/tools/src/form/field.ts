@@ -30,15 +30,25 @@ interface MultiselectSettings {
   readonly maxItems?: number;
 }
 
+interface Choice {
+  readonly options: readonly FormOption[];
+}
+
+type Setting = keyof TextSettings | keyof NumberSettings | keyof MultiselectSettings | keyof Choice;
+
+/** The settings of other kinds are absent, so that any can be read before `kind` is tested. */
+type FieldOf<Kind, Settings> = Plain<
+  { readonly name: string; readonly kind: Kind; readonly required: boolean } & Labels &
+    Settings & { readonly [Key in Exclude<Setting, keyof Settings>]?: undefined }
+>;
+
 /** What a host needs to draw one field. */
-export type FormField = { readonly name: string; readonly required: boolean } & Labels &
-  (
-    | ({ readonly kind: "text" } & TextSettings)
-    | ({ readonly kind: "number" | "integer" } & NumberSettings)
-    | { readonly kind: "boolean"; readonly default?: boolean }
-    | { readonly kind: "select"; readonly options: readonly FormOption[]; readonly default?: string }
-    | ({ readonly kind: "multiselect"; readonly options: readonly FormOption[] } & MultiselectSettings)
-  );
+export type FormField =
+  | FieldOf<"text", TextSettings>
+  | FieldOf<"number" | "integer", NumberSettings>
+  | FieldOf<"boolean", { readonly default?: boolean }>
+  | FieldOf<"select", Choice & { readonly default?: string }>
+  | FieldOf<"multiselect", Choice & MultiselectSettings>;
 
 type Untitled = { readonly type: "string"; readonly enum: readonly string[] };
 type Titled = readonly { readonly const: string; readonly title: string }[];
@@ -73,7 +83,7 @@ export function toRequestedSchema(fields: readonly FormField[]): RequestedSchema
 }
 
 function toFieldSchema(field: FormField): FieldSchema {
-  const { name: _, required: __, kind, options, ...settings } = { options: undefined, ...field };
+  const { name: _, required: __, kind, options, ...settings } = field;
   if (!options) return { type: kind === "text" ? "string" : kind, ...settings } as FieldSchema;
   const isTitled = options.some(({ value, title }) => title !== value);
   const titled = options.map(({ value, title }) => ({ const: value, title }));

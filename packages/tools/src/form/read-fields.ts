@@ -47,8 +47,8 @@ function settingsOf(summary: Summary, summarizer: Summarizer): Settings | string
   const { nodes, choices } = summary;
   const types = summary.types?.filter((type, _, all) => type !== "integer" || !all.includes("number"));
   if (choices?.size === 0 || types?.length === 0) return "the field offers nothing to choose from";
-  if (types?.length !== 1)
-    return `a form cannot hold a value of ${types ? "several types" : "any type"}; ${WHAT_FORMS_HOLD}`;
+  if (!types) return `a form cannot hold a value that has no type in JSON Schema; ${WHAT_FORMS_HOLD}`;
+  if (types.length > 1) return `a form cannot hold a value of several types; ${WHAT_FORMS_HOLD}`;
   const given = annotation(nodes, "default");
   const defaultIf = (fits: boolean): JsonValue | undefined => (fits ? given : undefined);
   const [type] = types;
