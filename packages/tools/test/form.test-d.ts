@@ -5,7 +5,7 @@ import { type } from "arktype";
 import * as v from "valibot";
 import { expectTypeOf, test } from "vitest";
 import { z } from "zod";
-import { checkForm, compileForm, compilePrompt, defineForm } from "../src/index.js";
+import { checkForm, compileForm, compilePrompt, compileTemplate, defineForm } from "../src/index.js";
 
 type Answer = { email: string; guests: number } | undefined;
 
@@ -28,4 +28,24 @@ test("forms, answers and prompts pass to and from the records of both revisions"
   }
   const checked = compilePrompt(older.Prompt.create({ name: "p" })).checkArguments();
   expectTypeOf(checked.value?.code).toEqualTypeOf<string | undefined>();
+});
+
+test("a field's settings can be read before its kind is tested, and narrow with it", () => {
+  for (const field of zod.fields) {
+    expectTypeOf(field.minimum).toEqualTypeOf<number | undefined>();
+    expectTypeOf(field.options?.length).toEqualTypeOf<number | undefined>();
+    if (field.kind === "select") expectTypeOf(field.options.length).toEqualTypeOf<number>();
+  }
+});
+
+test("a template expands the values of an interface, and what it has matched", () => {
+  interface Note {
+    id: number;
+    tags?: string[];
+  }
+  const template = compileTemplate("notes://{id}{?tags*}");
+  template.expand({ id: 1 } as Note);
+  template.expand(template.match("notes://1"));
+  // @ts-expect-error a list of lists has no expansion
+  template.expand({ id: [[1]] });
 });

@@ -7,6 +7,7 @@ import { compileTemplate } from "../src/index.js";
 import { data } from "./shared-data.js";
 
 const settings = { seed: Number(process.env.FUZZ_SEED ?? 6570), numRuns: Number(process.env.FUZZ_RUNS ?? 500) };
+const numbered = (length) => Object.fromEntries(Array.from({ length }, (_, index) => [`k${index}`, "v"]));
 
 describe("expand", () => {
   test.each([
@@ -57,6 +58,12 @@ describe("match", () => {
     ["s:{a:2}", "s:abc", undefined],
     ["s:{a:1}/{a}", "s:x/xyz", { a: "xyz" }],
     ["s:{a}/{a}", "s:x/y", undefined],
+    ["s:{?a:2,rest*}", "s:?a=long", { rest: { a: "long" } }],
+    ["s:{?a,a:2}", "s:?a=lo&a=long", { a: "long" }],
+    ["s:{?a*,a}", "s:?a=x&a=x", { a: ["x"] }],
+    ["s:{;a*,b*}", "s:;a=1;a=2;b=3;b=4", { a: ["1", "2"], b: ["3", "4"] }],
+    ["s:{/a*,b*}", "s:/x/y/z", { a: ["x", "y"], b: ["z"] }],
+    ["s:{?a:2,a}", "s:?a=x,y&a=x", undefined],
   ])("%s on %s", (template, uri, values) => {
     expect(compileTemplate(template).match(uri)).toStrictEqual(values);
   });
@@ -64,6 +71,14 @@ describe("match", () => {
   test("takes __proto__ as any other name", () => {
     const values = compileTemplate("{__proto__}{?m*}").match("a?__proto__=b");
     expect(JSON.stringify(values)).toBe('{"__proto__":"a","m":{"__proto__":"b"}}');
+  });
+
+  test.each([
+    ["{;a*,b*}", { a: numbered(2000), b: numbered(2000) }],
+    ["{/a*,b*}", { a: numbered(2000), b: numbered(2000) }],
+  ])("finds where %s passes from one long value to the next", (source, values) => {
+    const template = compileTemplate(source);
+    expect(template.match(template.expand(values))).toEqual(values);
   });
 
   test("ends on URIs that would keep a regular expression busy for years", () => {

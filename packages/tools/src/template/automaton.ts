@@ -27,6 +27,8 @@ export interface Automaton {
 
 // Where a URI can be read in several ways, the best score wins, and then the longest value for the earliest variable.
 const REWARD_FOR_VARIABLE = 64;
+/** A pair belongs to the variable that it names, before it is a member of another. */
+const REWARD_FOR_NAME = 1;
 /** People leave `@` or `:` unencoded. Outside a query, that reading is the last resort. */
 const COST_OF_UNENCODED = { inQuery: 1, elsewhere: 1024 };
 
@@ -56,7 +58,7 @@ export function buildAutomaton(parts: readonly Part[]): Automaton {
   /** One member or more, with `separator` between them. */
   function repeated(separator: string, next: State[], member: (next: State[]) => State): State {
     const again = literal(separator);
-    again.next.push(member([...next, again]));
+    again.next.push(member([again, ...next]));
     return again.next[0] as State;
   }
 
@@ -83,7 +85,7 @@ export function buildAutomaton(parts: readonly Part[]): Automaton {
       const assigned = (value: State): State[] => [literal("=", value), ...(isQuery(operator) ? [] : after)];
       const choices = variables.map((variable) => {
         const value = variable.isExploded ? item(operator, "", after) : plainValue(variable, after);
-        return state(assigned(value), { literal: charactersOf(variable.name), role: "key" });
+        return state(assigned(value), { literal: charactersOf(variable.name), role: "key", reward: REWARD_FOR_NAME });
       });
       if (variables.some((each) => each.isExploded)) choices.push(key(operator, assigned(item(operator, "", after))));
       return state(choices, { reward: REWARD_FOR_VARIABLE });

@@ -13,7 +13,7 @@ export interface CompiledTemplate {
   /** The names, in order, each once. */
   readonly variables: readonly string[];
   /** The URI for these values. A variable without a value is left out. */
-  expand(values?: Readonly<Record<string, TemplateInput>>): string;
+  expand<Values extends object & { readonly [Name in keyof Values]: TemplateInput }>(values?: Values): string;
   /** The decoded values that expand to this URI, or undefined. Query variables may come in any order. */
   match(uri: string): TemplateValues | undefined;
 }
@@ -26,9 +26,9 @@ export function compileTemplate(template: string): CompiledTemplate {
   let automaton: Automaton | undefined;
   return {
     variables: [...new Set(variables.map(({ name }) => name))],
-    expand(values = {}) {
+    expand(values: unknown = {}) {
       if (!isObject(values)) throw invalidArgument("expand takes an object with the values of the variables");
-      return expandTemplate(parts, values);
+      return expandTemplate(parts, values as Record<string, TemplateInput>);
     },
     match(uri) {
       if (typeof uri !== "string") throw invalidArgument("match takes a URI, as a string");

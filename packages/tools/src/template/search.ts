@@ -4,7 +4,14 @@
 import type { Automaton, State } from "./automaton.js";
 import { decode } from "./encoding.js";
 import type { Variable } from "./parse.js";
-import { agreedValues, type Entry, type Reading, readEntries, type TemplateValues } from "./values.js";
+import {
+  agreedValues,
+  countUntilRefused,
+  type Entry,
+  type Reading,
+  readEntries,
+  type TemplateValues,
+} from "./values.js";
 
 /** States times characters. Each takes two bytes. */
 const MAX_SCORES = 2 ** 27;
@@ -57,8 +64,15 @@ export function search(
     if (state.closes) {
       const closed = itemsOf(spans);
       budget -= position - (closed[0]?.start ?? position) + state.closes.length;
-      const read = readEntries(state.closes, entriesOf(closed, uri, state.closes[0] as Variable));
-      if (!read) continue;
+      const entries = entriesOf(closed, uri, state.closes[0] as Variable);
+      const read = readEntries(state.closes, entries);
+      if (!read) {
+        // Every way that has read a key beyond the entry at fault would be refused too.
+        const beyond = closed.filter(({ role }) => role === "key")[countUntilRefused(state.closes, entries)];
+        budget -= entries.length * Math.log2(entries.length);
+        while (beyond && (pending.at(-1)?.spans?.item.start ?? -1) >= beyond.start) pending.pop();
+        continue;
+      }
       [spans, readings] = [undefined, { item: read, earlier: readings }];
     }
 

@@ -29,9 +29,10 @@ export function readEntries(variables: readonly Variable[], entries: readonly En
 
   const taken = new Map<Variable, Entry[]>(variables.map((variable) => [variable, []]));
   const entriesOf = (variable: Variable): Entry[] => taken.get(variable) as Entry[];
-  const byKey = groupBy(first.operator.isNamed ? variables : [], keyOf);
+  const byKey = groupBy(first.operator.isNamed ? variables.toSorted(narrowestFirst) : [], keyOf);
   const others = entries.filter((entry) => {
-    const owner = byKey.get(entry.key as string)?.find((each) => each.isExploded || entriesOf(each).length === 0);
+    const hasRoom = (each: Variable): boolean => each.isExploded || (entriesOf(each).length === 0 && fits(entry, each));
+    const owner = byKey.get(entry.key as string)?.find(hasRoom);
     return !owner || !entriesOf(owner).push(entry);
   });
 
@@ -63,6 +64,27 @@ export function readEntries(variables: readonly Variable[], entries: readonly En
     }
   }
   return readings;
+}
+
+/** Of entries that `readEntries` refuses, how many at their start are enough for that. */
+export function countUntilRefused(variables: readonly Variable[], entries: readonly Entry[]): number {
+  let [taken, refused] = [0, entries.length];
+  while (refused - taken > 1) {
+    const middle = (taken + refused) >> 1;
+    if (readEntries(variables, entries.slice(0, middle))) taken = middle;
+    else refused = middle;
+  }
+  return refused;
+}
+
+function fits({ items }: Entry, { maxLength }: Variable): boolean {
+  return !maxLength || (items.length <= 1 && [...items.join()].length <= maxLength);
+}
+
+/** Of several mentions of one name in a query, the one that can take the least has the first choice. */
+function narrowestFirst(a: Variable, b: Variable): number {
+  const lengthOf = ({ maxLength }: Variable): number => maxLength ?? Number.MAX_SAFE_INTEGER;
+  return Number(a.isExploded) - Number(b.isExploded) || lengthOf(a) - lengthOf(b);
 }
 
 /** One value for each name, which explains every mention of it. `spend` says whether there are steps left. */
