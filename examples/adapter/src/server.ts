@@ -97,7 +97,7 @@ function collectAnswers(
 function ask(request: stateless.CallToolRequest, inputRequests: stateless.InputRequests): Response {
   const { missingCapabilities, protocol, toErrorResponse, toResultResponse } = stateless;
   const declared = request.params._meta[protocol.metaKeys.clientCapabilities];
-  const requiredCapabilities = missingCapabilities(Object.values(inputRequests), declared);
+  const requiredCapabilities = missingCapabilities(inputRequests, declared);
   if (!requiredCapabilities)
     return toResultResponse(request, { resultType: "input_required", inputRequests }, identity);
   const message = "this call needs a client that can answer its questions";

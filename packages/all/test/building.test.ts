@@ -103,8 +103,14 @@ describe.each(REVISIONS.map((revision) => [revision, forVersion(revision)]))("%s
   });
 
   test("what is no question has no verdict on capabilities", () => {
-    for (const wrong of [{ method: "elicit" }, { name: form }, undefined])
-      expect(() => missingCapabilities(wrong, {})).toThrow(schema.UnavailableError);
+    expect(() => missingCapabilities({ method: "elicit" }, {})).toThrow(schema.UnavailableError);
+    for (const wrong of [{ message: "Sign in" }, [null], undefined])
+      expect(() => missingCapabilities(wrong, {})).toThrow("takes a request");
+  });
+
+  test("questions may come by key, as in inputRequests", () => {
+    const questions = { who: form, method: { method: "roots/list" } };
+    expect(missingCapabilities(questions, {})).toEqual({ elicitation: { form: {} }, roots: {} });
   });
 
   test("declaredVersion reads text and bytes", () => {

@@ -1,5 +1,6 @@
 import { extendProtocol, letsAnythingThrough } from "../extensions/extend.js";
 import type { Container } from "../json/value.js";
+import { invalidArgument } from "../options.js";
 import type { Protocol } from "../protocol/types.js";
 import { valueAt } from "../value-at.js";
 import type { MissingCapabilities, Question } from "./types.js";
@@ -30,8 +31,11 @@ export function bindMissingCapabilities(base: Protocol): MissingCapabilities {
   return (questions, capabilities, options) => {
     const protocol = extendProtocol(base, options?.extensions);
     let missing: Container | undefined;
-    for (const question of [questions].flat()) {
+    const isOne = typeof valueAt(questions, ["method"]) === "string";
+    for (const question of (isOne || !questions ? [questions] : Object.values(questions)) as Question[]) {
       const name = question?.method;
+      if (typeof name !== "string")
+        throw invalidArgument("missingCapabilities takes a request, or a list or map of them");
       if (!protocol.methods[name] && !letsAnythingThrough(options?.extensions)) throw unavailable(protocol, name);
       const path = neededCapability(protocol, question);
       if (!declaresCapability(capabilities, path)) missing = withPath(missing, path);

@@ -311,7 +311,7 @@ export type ToRetry<Types extends MessageTypes> = <const Request extends Answera
 ) => Extract<RequestsOf<Types, false>, { readonly method: Request["method"] & keyof Types["otherResults"] }>;
 
 export type MissingCapabilities = (
-  question: Question | readonly Question[],
+  question: Question | readonly Question[] | Readonly<Record<string, Question>>,
   clientCapabilities: object | undefined,
   options?: ExtensionOptions,
 ) => JsonObject | undefined;
