@@ -1,14 +1,9 @@
 /** How much of each end of the text is searched. */
 const END_LENGTH = 256;
 
-const ID = String.raw`"id"\s*:\s*(?:(?<number>-?\d+)|"(?<text>[^"\\\x00-\x1f\x7f-\x9f]*)")\s*`;
-/** The start of an object, up to its first nested value. */
-const OPENING = String.raw`^\s*\{[^{[]*?`;
-const ID_FIRST = new RegExp(`${OPENING}${ID},`);
-const VERSION = String.raw`"jsonrpc"\s*:\s*"2\.0"`;
-const ID_LAST = new RegExp(String.raw`(?:\}|${VERSION})\s*,\s*${ID}(?:,\s*${VERSION}\s*)?\}\s*$`);
-const METHOD_FIRST = new RegExp(String.raw`${OPENING}"method"\s*:\s*"([^"\\]*)"`);
-const OUTCOME_FIRST = new RegExp(String.raw`${OPENING}"(?:result|error)"\s*:`);
+// `^\s*\{[^{[]*?` is the start of an object, up to its first nested value.
+const METHOD_FIRST = /^\s*\{[^{[]*?"method"\s*:\s*"([^"\\]*)"/;
+const OUTCOME_FIRST = /^\s*\{[^{[]*?"(?:result|error)"\s*:/;
 
 export interface MessageOutline {
   readonly id: string | number | undefined;
@@ -24,8 +19,17 @@ export function outlineOf(input: string | Uint8Array): MessageOutline | undefine
   const start = textBetween(input, 0, END_LENGTH);
   const method = METHOD_FIRST.exec(start)?.[1];
   if (method === undefined && !OUTCOME_FIRST.test(start)) return undefined;
-  const { number, text } = (ID_FIRST.exec(start) ?? ID_LAST.exec(textBetween(input, -END_LENGTH)))?.groups ?? {};
-  return { id: number === undefined ? text : Number(number), method };
+  return { id: idIn(start, textBetween(input, -END_LENGTH)), method };
+}
+
+// These patterns are put together here, since a bundler would keep them at the top level of the module.
+function idIn(start: string, end: string): string | number | undefined {
+  const id = String.raw`"id"\s*:\s*(?:(?<number>-?\d+)|"(?<text>[^"\\\x00-\x1f\x7f-\x9f]*)")\s*`;
+  const version = String.raw`"jsonrpc"\s*:\s*"2\.0"`;
+  const first = new RegExp(String.raw`^\s*\{[^{[]*?${id},`);
+  const last = new RegExp(String.raw`(?:\}|${version})\s*,\s*${id}(?:,\s*${version}\s*)?\}\s*$`);
+  const { number, text } = (first.exec(start) ?? last.exec(end))?.groups ?? {};
+  return number === undefined ? text : Number(number);
 }
 
 function textBetween(input: string | Uint8Array, start: number, end?: number): string {
