@@ -16,11 +16,7 @@ import { Values } from "../src/values.js";
 const rounds = Number(process.env.MCP_SCHEMA_ROUNDS ?? 1);
 
 /** The SDK's names, where they are not ours. */
-const SDK_NAMES = {
-  EventsExtensionCapability: "EventsCapability",
-  SkillResource: "SkillResourceEntry",
-  SkillsExtensionCapability: "SkillsCapability",
-};
+const SDK_NAMES = { SkillResource: "SkillResourceEntry" };
 
 /** The SDK's schemas for what we spell out in place, or take from the revision. */
 const SDK_ONLY =

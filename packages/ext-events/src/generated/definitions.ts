@@ -35,7 +35,7 @@ const revision = "2026-07-28";
  * The value that declares this extension in `capabilities.extensions`.
  * @see https://github.com/modelcontextprotocol/ext-events/blob/24727f38a180b1bde5df1c6eae580ea0a0b703ee/specification/beta/events/events.mdx
  */
-export interface EventsExtensionCapability extends core.McpRecord<"2026-07-28"> {
+export interface EventsCapability extends core.McpRecord<"2026-07-28"> {
   /** True if the server announces changes to its event types. */
   readonly listChanged?: boolean;
 }
@@ -43,8 +43,11 @@ export interface EventsExtensionCapability extends core.McpRecord<"2026-07-28"> 
  * The value that declares this extension in `capabilities.extensions`.
  * @see https://github.com/modelcontextprotocol/ext-events/blob/24727f38a180b1bde5df1c6eae580ea0a0b703ee/specification/beta/events/events.mdx
  */
-export const EventsExtensionCapability: core.RecordDefinition<EventsExtensionCapability> =
-  /* @__PURE__ */ interpretedRecord(revision, "EventsExtensionCapability", () => object({}, { listChanged: boolean }));
+export const EventsCapability: core.RecordDefinition<EventsCapability> = /* @__PURE__ */ interpretedRecord(
+  revision,
+  "EventsCapability",
+  () => object({}, { listChanged: boolean }),
+);
 
 /**
  * What this extension adds to `notifications` in `subscriptions/listen` and in its acknowledgement.

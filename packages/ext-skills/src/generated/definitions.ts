@@ -28,7 +28,7 @@ const revision = "2026-07-28";
  * The value with which a server declares this extension in `capabilities.extensions`.
  * @see https://github.com/modelcontextprotocol/ext-skills/blob/2905a4c7eca759de7c22f9fe3ff6fbbe1ccfcce9/specification/stable/skills.mdx
  */
-export interface SkillsExtensionCapability extends core.McpRecord<"2026-07-28"> {
+export interface SkillsCapability extends core.McpRecord<"2026-07-28"> {
   /** True if the server answers `resources/directory/read`. */
   readonly directoryRead?: boolean;
 }
@@ -36,10 +36,11 @@ export interface SkillsExtensionCapability extends core.McpRecord<"2026-07-28"> 
  * The value with which a server declares this extension in `capabilities.extensions`.
  * @see https://github.com/modelcontextprotocol/ext-skills/blob/2905a4c7eca759de7c22f9fe3ff6fbbe1ccfcce9/specification/stable/skills.mdx
  */
-export const SkillsExtensionCapability: core.RecordDefinition<SkillsExtensionCapability> =
-  /* @__PURE__ */ interpretedRecord(revision, "SkillsExtensionCapability", () =>
-    object({}, { directoryRead: boolean }),
-  );
+export const SkillsCapability: core.RecordDefinition<SkillsCapability> = /* @__PURE__ */ interpretedRecord(
+  revision,
+  "SkillsCapability",
+  () => object({}, { directoryRead: boolean }),
+);
 
 /**
  * A file's SHA-256 hash, as `sha256:` and 64 lowercase hexadecimal digits.

@@ -1,4 +1,4 @@
-import { EventsExtensionCapability, events } from "@mcp-schema/ext-events";
+import { EventsCapability, events } from "@mcp-schema/ext-events";
 import type { KnownExtension } from "../../extension.js";
 import { declarationRules } from "../declaration.js";
 import { deliveryRules } from "./delivery.js";
@@ -9,7 +9,7 @@ import { subscriptionRules } from "./subscriptions.js";
 const declaration = declarationRules({
   name: "events",
   extension: events,
-  capability: EventsExtensionCapability,
+  capability: EventsCapability,
   required: ["events/list"],
   source: section("capability-negotiation"),
 });

@@ -1,4 +1,4 @@
-import { SkillsExtensionCapability, skills } from "@mcp-schema/ext-skills";
+import { SkillsCapability, skills } from "@mcp-schema/ext-skills";
 import type { KnownExtension } from "../../extension.js";
 import { declarationRules } from "../declaration.js";
 import { entryRules } from "./entries.js";
@@ -9,7 +9,7 @@ import { section } from "./source.js";
 const declaration = declarationRules({
   name: "skills",
   extension: skills,
-  capability: SkillsExtensionCapability,
+  capability: SkillsCapability,
   required: Object.keys(skills.requests),
   source: section("capability-negotiation"),
 });
