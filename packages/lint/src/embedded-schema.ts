@@ -1,6 +1,6 @@
 // The JSON Schemas inside messages, read by the validator that `compileTool` uses.
 import { quote } from "@mcp-schema/core";
-import { isObject } from "@mcp-schema/core/internal";
+import { childSchemas, isObject } from "@mcp-schema/core/internal";
 import { type CompiledSchema, compileSchema, type SchemaFault, UnusableSchemaError } from "@mcp-schema/tools";
 import type { Fault, Field } from "./field.js";
 import type { Line } from "./line.js";
@@ -10,45 +10,79 @@ export interface Mismatch {
   readonly problem: string;
 }
 
+interface MismatchOptions {
+  /** Whether `format` counts. By default it does not, as JSON Schema says. */
+  readonly formats?: boolean;
+  /** Where to note that the value could not be checked; by default at the value. */
+  readonly noteAt?: Field;
+}
+
 const faultsBySchema = new WeakMap<object, readonly SchemaFault[]>();
 /** Only the schemas that a value was held to: a compiled one is many times the size of its JSON. */
-const compiledBySchema = new WeakMap<object, CompiledSchema | UnusableSchemaError>();
-const namedAsPartial = new WeakSet<CompiledSchema>();
+const compiledPlainly = new WeakMap<object, CompiledSchema | UnusableSchemaError>();
+const compiledWithFormats = new WeakMap<object, CompiledSchema | UnusableSchemaError>();
+const namedAsPartial = new WeakSet<object>();
+
+/** The value that a cache has for a key, made on first use. */
+export function cached<Key extends object, Value>(cache: WeakMap<Key, Value>, key: Key, make: () => Value): Value {
+  if (!cache.has(key)) cache.set(key, make());
+  return cache.get(key) as Value;
+}
+
+/** Runs one of the `compile` functions of `@mcp-schema/tools`, and returns its refusal in place of throwing it. */
+export function tryCompile<Compiled>(compile: () => Compiled): Compiled | UnusableSchemaError {
+  try {
+    return compile();
+  } catch (error) {
+    if (error instanceof UnusableSchemaError) return error;
+    throw error;
+  }
+}
+
+/** The schemas directly inside a schema, each with the keyword that holds it. */
+export function subschemasOf(schema: Field): [subschema: Field, keyword: string][] {
+  if (!isObject(schema.value)) return [];
+  return childSchemas(schema.value).map(([, keyword, key]) => [
+    schema.at(key === undefined ? [keyword] : [keyword, key]),
+    keyword,
+  ]);
+}
 
 /** Why the schema in a field cannot be used. Its faults are all of one kind, and no value is held to it. */
 export function schemaFaults(schema: Field, kind: SchemaFault["kind"], line: Line): Fault[] {
   const { value } = schema;
   if (!isObject(value)) return [];
-  let faults = faultsBySchema.get(value);
-  if (!faults) {
-    const compiled = compileFor(line, value);
-    faults = compiled instanceof UnusableSchemaError ? compiled.faults : [];
-    faultsBySchema.set(value, faults);
-  }
+  const faults = cached(faultsBySchema, value, () => {
+    const compiled = compileFor(line, value, false);
+    return compiled instanceof UnusableSchemaError ? compiled.faults : [];
+  });
   const ofKind = faults.filter((fault) => fault.kind === kind);
   return ofKind.map(({ pointer, message }) => schema.resolve(pointer).fault(message));
 }
 
-/**
- * The first way in which a field breaks a schema; an absent one counts as `{}`. What cannot be found out is noted on
- * the line, at `blame`.
- */
-export function mismatchOf(place: Field, schema: Field | undefined, line: Line, blame = place): Mismatch | undefined {
+/** The ways in which a field breaks a schema, ten at most. An absent field counts as `{}`. */
+export function mismatchesOf(
+  place: Field,
+  schema: Field | undefined,
+  line: Line,
+  { formats = false, noteAt = place }: MismatchOptions = {},
+): Mismatch[] {
   const source = schema?.value;
-  if (!isObject(source)) return undefined;
-  const compiled = compiledBySchema.get(source) ?? compileFor(line, source);
-  compiledBySchema.set(source, compiled);
-  if (compiled instanceof UnusableSchemaError) return undefined;
+  if (!isObject(source)) return [];
+  const compiled = cached(formats ? compiledWithFormats : compiledPlainly, source, () =>
+    compileFor(line, source, formats),
+  );
+  if (compiled instanceof UnusableSchemaError) return [];
 
   const { verdict, issues } = compiled.check(place.exists ? place.value : {});
-  const [issue] = issues;
-  if (issue && verdict === "invalid") return { at: place.resolve(issue.pointer), problem: issue.message };
-  if (issue) line.unchecked.push(blame.fault(`the value ${issue.message}`));
-  if (verdict === "assumed" && !namedAsPartial.has(compiled)) {
-    namedAsPartial.add(compiled);
-    line.unchecked.push(blame.fault(partialNote(compiled)));
+  if (verdict === "invalid")
+    return issues.map(({ pointer, message }) => ({ at: place.resolve(pointer), problem: message }));
+  if (issues[0]) line.unchecked.push(noteAt.fault(`the value ${issues[0].message}`));
+  if (verdict === "assumed" && !namedAsPartial.has(source)) {
+    namedAsPartial.add(source);
+    line.unchecked.push(noteAt.fault(partialNote(compiled)));
   }
-  return undefined;
+  return [];
 }
 
 function partialNote({ unchecked }: CompiledSchema): string {
@@ -58,22 +92,14 @@ function partialNote({ unchecked }: CompiledSchema): string {
 }
 
 /** The versions before the revisions name no default dialect, so there a schema may be of either. */
-function compileFor({ older }: Line, schema: object): CompiledSchema | UnusableSchemaError {
-  const compiled = compile(schema);
+function compileFor({ older }: Line, schema: object, formats: boolean): CompiledSchema | UnusableSchemaError {
+  const compiled = tryCompile(() => compileSchema(schema, { formats }));
   if (!older || "$schema" in schema || !isInvalid(compiled)) return compiled;
-  const asDraft07 = compile({ ...schema, $schema: "http://json-schema.org/draft-07/schema#" });
+  const $schema = "http://json-schema.org/draft-07/schema#";
+  const asDraft07 = tryCompile(() => compileSchema({ ...schema, $schema }, { formats }));
   return isInvalid(asDraft07) ? compiled : asDraft07;
 }
 
 function isInvalid(compiled: CompiledSchema | UnusableSchemaError): boolean {
   return compiled instanceof UnusableSchemaError && compiled.faults[0]?.kind === "invalid";
-}
-
-function compile(schema: object): CompiledSchema | UnusableSchemaError {
-  try {
-    return compileSchema(schema);
-  } catch (error) {
-    if (error instanceof UnusableSchemaError) return error;
-    throw error;
-  }
 }

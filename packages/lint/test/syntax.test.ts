@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { base64Problem, isMediaType, metaKeyProblem } from "../src/syntax/text.js";
 import { isDateTime, isIso8601 } from "../src/syntax/time.js";
 import { isBaggage, isTraceparent, isTracestate } from "../src/syntax/trace-context.js";
-import { uriProblem, uriTemplateProblem } from "../src/syntax/uri.js";
+import { uriProblem } from "../src/syntax/uri.js";
 
 const passes = (problemOf) => (text) => problemOf(text) === undefined;
 const trace = `${"a".repeat(32)}-${"b".repeat(16)}-01`;
@@ -18,14 +18,8 @@ describe.each([
   [
     "URI",
     passes(uriProblem),
-    ["a:", "urn:a:b", "file:///C:/a%20b", "h://u:p@[::1]:80/?a/?#b?", "h://a:", "h://[v1.x]"],
+    ["a:", "magnet:?a", "urn:a:b", "file:///C:/a%20b", "h://u:p@[::1]:80/?a/?#b?", "h://a:", "h://[v1.x]"],
     ["", "/a", "1a:b", "a:é", "a:%2", "a:b#c#d", "a:/[b]", "h://a:b/", "h://a@b@c", "h://[::g]", "a:{b}", "a:b\n"],
-  ],
-  [
-    "URI template",
-    passes(uriTemplateProblem),
-    ["", "{a.b}", "x:é/{+p}{/a*,b:12}{?%41}"],
-    ["{}", "a}", "{a{b}}", "{a,}", "{a..b}", "{a-b}", "{a:0}", "{a*:1}", "{=a}", "a b", "%"],
   ],
   [
     "_meta key",

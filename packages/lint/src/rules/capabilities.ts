@@ -1,4 +1,4 @@
-import { canonical, isObject } from "@mcp-schema/core/internal";
+import { declaresCapability, isEqual, neededCapability, valueAt } from "@mcp-schema/core/internal";
 import { type Field, show } from "../field.js";
 import type { Line } from "../line.js";
 import { type Check, each, type Rule } from "../rule.js";
@@ -8,7 +8,7 @@ import { unlessRefused } from "./refusal.js";
 /** The capability that a method, by default the line's, needs and that `declared`, if it was seen, lacks. */
 export function missingCapability(line: Line, declared: Field | undefined, method = line.method): string | undefined {
   const path = line.vocabulary.method(method)?.capability;
-  if (!path || !declared?.isObject || declared.at(path).value) return undefined;
+  if (!path || !declared?.isObject || declaresCapability(declared.value, path)) return undefined;
   const name = path.join(".");
   return line.older?.lacksCapabilities.includes(name) ? undefined : name;
 }
@@ -20,34 +20,29 @@ function requestNeedsCapability(receiver: Side): Check {
   };
 }
 
-/** What the client declared: in the handshake, or on the request that this line answers. */
-function clientCapabilities(line: Line, declaredOnce: Field | undefined): Field | undefined {
-  return line.traits.handshake ? declaredOnce : line.requestCapabilities;
+/**
+ * A request's params may need more than the method's own capability, whose absence is another rule's fault. The
+ * finding lies at the first of `keys` that the params have.
+ */
+function paramsAllowed(method: string, keys: readonly string[]): Check {
+  return (params, line, { session }) => {
+    const declared = line.traits.handshake ? session.capabilities.client : line.requestCapabilities;
+    const path = neededCapability(line.protocol, { method, params: params.value as object });
+    if (!declared?.get(path[0]).isObject || declaresCapability(declared.value, path)) return undefined;
+    const cause = params.get(keys.find((key) => params.has(key)));
+    return cause.fault(`the client did not declare "${path.join(".")}"`);
+  };
 }
 
-const elicitationModeDeclared: Check = (params, line, { session }) => {
-  const modes = clientCapabilities(line, session.capabilities.client)?.get("elicitation");
-  const mode = params.get("mode").value ?? "form";
-  if (!modes?.isObject || (mode !== "form" && mode !== "url")) return undefined;
-  const declared = modes.has(mode) || (mode === "form" && !modes.has("url"));
-  return !declared && params.get("mode").fault(`the client did not declare "elicitation.${mode}"`);
-};
+const elicitationModeDeclared = paramsAllowed("elicitation/create", ["mode"]);
+const samplingToolsDeclared = paramsAllowed("sampling/createMessage", ["tools", "toolChoice"]);
 
-const samplingToolsDeclared: Check = (params, line, { session }) => {
-  const sampling = clientCapabilities(line, session.capabilities.client)?.get("sampling");
-  const used = [params.get("tools"), params.get("toolChoice")].find(({ exists }) => exists);
-  return sampling?.isObject && !sampling.has("tools") && used?.fault('the client did not declare "sampling.tools"');
-};
-
-/** An empty `elicitation` stands for form mode. */
-function spelledOut(capabilities: Field): unknown {
-  const isEmpty = capabilities.get("elicitation").isEmpty;
-  return isEmpty ? { ...(capabilities.value as object), elicitation: { form: {} } } : capabilities.value;
-}
-
-function covers(declared: unknown, required: unknown): boolean {
-  if (!isObject(required) || !isObject(declared)) return canonical(declared) === canonical(required);
-  return Object.entries(required).every(([key, value]) => Object.hasOwn(declared, key) && covers(declared[key], value));
+/** Whether everything in `required`, the part of an error's capabilities at `path`, is declared. */
+function declaresAll(declared: unknown, required: Field, path: readonly string[] = []): boolean {
+  if (!required.isObject) return isEqual(valueAt(declared, path), required.value);
+  // An empty `elicitation` stands for form mode.
+  if (required.isEmpty) return declaresCapability(declared, path.join() === "elicitation" ? [...path, "form"] : path);
+  return required.members().every((member) => declaresAll(declared, member, [...path, member.key]));
 }
 
 export const capabilityRules: readonly Rule[] = [
@@ -185,10 +180,8 @@ export const capabilityRules: readonly Rule[] = [
       error: (error, line) => {
         const required = error.at(["data", "requiredCapabilities"]);
         if (!line.isError("missingCapability") || !required.isObject) return undefined;
-        const declared = line.requestCapabilities && spelledOut(line.requestCapabilities);
-        return (
-          covers(declared ?? {}, spelledOut(required)) && required.fault("this lists nothing that the request lacked")
-        );
+        const lacksNothing = declaresAll(line.requestCapabilities?.value, required);
+        return lacksNothing && required.fault("this lists nothing that the request lacked");
       },
     },
   },

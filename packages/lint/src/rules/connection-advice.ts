@@ -1,3 +1,4 @@
+import { declaresCapability } from "@mcp-schema/core/internal";
 import { tasks } from "@mcp-schema/ext-tasks";
 import { type Field, show } from "../field.js";
 import type { Line } from "../line.js";
@@ -27,7 +28,8 @@ function promisingCapability({ known, vocabulary }: Line, declared: Field): stri
   if (known?.extension === tasks.id) return declared.get("extensions").has(tasks.id) ? tasks.id : undefined;
   const isStream = known?.method === "subscriptions/listen";
   const promising = isStream ? vocabulary.methods.filter(({ filterKey }) => filterKey) : [known];
-  return promising.find((entry) => entry?.capability && declared.at(entry.capability).value)?.capability?.join(".");
+  const paths = promising.map((entry) => entry?.capability);
+  return paths.find((path) => path && declaresCapability(declared.value, path))?.join(".");
 }
 
 /** `experimental` and `extensions` are maps of further capabilities, which SDKs send even when they are empty. */

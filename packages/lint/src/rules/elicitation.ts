@@ -1,41 +1,17 @@
-import { forVersion } from "@mcp-schema/all";
-import { mismatchOf } from "../embedded-schema.js";
-import { type Field, show } from "../field.js";
+import { checkForm, type FormFinding } from "@mcp-schema/tools";
+import { mismatchesOf } from "../embedded-schema.js";
 import type { Check, Rule } from "../rule.js";
 import { keyOf } from "../size.js";
-import { isDate, isDateTime } from "../syntax/time.js";
-import { schemeOf, uriProblem } from "../syntax/uri.js";
+import { schemeOf } from "../syntax/uri.js";
 import { paramsAnsweredBy } from "./asked.js";
 
-const advancedKeywords: ReadonlySet<string> = new Set([
-  ...["$ref", "$dynamicRef", "allOf", "anyOf", "oneOf", "not", "if"],
-  ...["dependencies", "dependentRequired", "dependentSchemas", "patternProperties"],
-]);
-
-/** The formats that a form can ask for. */
-const formats: ReadonlyMap<unknown, (text: string) => boolean> = new Map([
-  ["date", isDate],
-  ["date-time", isDateTime],
-  ["email", (text: string) => text.lastIndexOf("@") > 0 && !text.endsWith("@")],
-  ["uri", (text: string) => uriProblem(text) === undefined],
-]);
-
-function formFields(params: Field): Field[] {
-  return params.at(["requestedSchema", "properties"]).members();
-}
-
-function visibleTexts(params: Field): Field[] {
-  const labelled = [params.get("requestedSchema"), ...formFields(params)].flatMap((field) => [
-    field,
-    ...field.get("oneOf").items(),
-    ...field.at(["items", "anyOf"]).items(),
-  ]);
-  const labels = labelled.flatMap((field) => [
-    field.get("title"),
-    field.get("description"),
-    ...field.get("enumNames").items(),
-  ]);
-  return [params.get("message"), ...labels];
+function formFindings(kind: FormFinding["kind"]): Record<string, Check> {
+  return {
+    ElicitRequestFormParams: (params) =>
+      checkForm(params.value as object)
+        .filter((finding) => finding.kind === kind)
+        .map(({ pointer, message }) => params.resolve(pointer).fault(message)),
+  };
 }
 
 function isLoopback(url: string): boolean {
@@ -46,15 +22,8 @@ function isLoopback(url: string): boolean {
 const contentMatchesSchema: Check = (result, line) => {
   const params = paramsAnsweredBy(result, line, "elicitation/create");
   if (result.get("action").value !== "accept" || params.get("mode").value === "url") return undefined;
-  const content = result.get("content");
-  const mismatch = mismatchOf(content, params.get("requestedSchema"), line);
-  if (mismatch) return mismatch.at.fault(`this breaks the "requestedSchema": ${mismatch.problem}`);
-  return formFields(params).map((field) => {
-    const answer = content.get(field.key);
-    const format = field.get("format");
-    const wrong = answer.string !== undefined && formats.get(format.value)?.(answer.string) === false;
-    return wrong && answer.fault(`${answer.shown} is not in the format ${format.shown}`);
-  });
+  const [mismatch] = mismatchesOf(result.get("content"), params.get("requestedSchema"), line, { formats: true });
+  return mismatch?.at.fault(`this breaks the "requestedSchema": ${mismatch.problem}`);
 };
 
 const urlHasNoContent: Check = (result, line) =>
@@ -69,49 +38,21 @@ export const elicitationRules: readonly Rule[] = [
     level: "should",
     summary: "A form offers choices in one of the specification's enum forms.",
     source: "client/elicitation#requested-schema",
-    on: {
-      ElicitRequestFormParams: (params, { protocol }) =>
-        formFields(params).map((field) => {
-          const isChoice = field.has("enum") || field.has("oneOf") || field.has("enumNames");
-          const shape = field.has("enumNames") ? "LegacyTitledEnumSchema" : "EnumSchema";
-          const lists = [field, field.get("items")].flatMap((owner) =>
-            ["enum", "oneOf", "anyOf"].map((key) => owner.get(key)),
-          );
-          if (lists.some(({ isEmpty }) => isEmpty))
-            return field.fault(`${show(field.key)} offers nothing to choose from`);
-          return (
-            isChoice &&
-            !forVersion(protocol.revision).definition(shape).isValid(field.value) &&
-            field.fault(`the choices of ${show(field.key)} fit none of the enum forms`)
-          );
-        }),
-    },
+    on: formFindings("choices"),
   },
   {
     id: "elicitation-schema-flat",
     level: "should",
     summary: "A form is a flat list of fields, without `$ref`, `if`, `allOf` and the like.",
     source: "client/elicitation#requested-schema",
-    on: {
-      ElicitRequestFormParams: (params) => {
-        const inFields = formFields(params).flatMap((field) => field.members().filter(({ key }) => key !== "oneOf"));
-        return [...params.get("requestedSchema").members(), ...inFields]
-          .filter(({ key }) => advancedKeywords.has(key))
-          .map((keyword) => keyword.fault(`forms do not support "${keyword.key}"`));
-      },
-    },
+    on: formFindings("keyword"),
   },
   {
     id: "elicitation-form-has-no-links",
     level: "should",
     summary: "A form's message, titles and descriptions are free of URLs.",
     source: "client/elicitation#safe-url-handling",
-    on: {
-      ElicitRequestFormParams: (params) =>
-        visibleTexts(params)
-          .filter((text) => /https?:\/\/[\w[]/i.test(text.string ?? ""))
-          .map((text) => text.fault("the form's text contains a URL; links belong in URL mode")),
-    },
+    on: formFindings("link"),
   },
   {
     id: "elicitation-url-https",

@@ -38,6 +38,7 @@ export const usableSchemaRule: Rule = {
     anyStructuredContent ? "basic/index#composition-keyword-resource-use" : "basic/index#implementation-requirements",
   on: {
     ...onSchemas(({ traits }) => (traits.anyStructuredContent ? ["unsupported"] : ["unsupported", "unresolved"])),
-    message: (_, { unchecked }) => unchecked,
+    // Several rules may have tried the same value.
+    message: (_, { unchecked }) => [...new Map(unchecked.map((note) => [note.pointer + note.message, note])).values()],
   },
 };

@@ -1,4 +1,5 @@
 import { checkPortability, type PortabilityFinding } from "@mcp-schema/tools";
+import { cached } from "../embedded-schema.js";
 import type { Field } from "../field.js";
 import { type Check, maxFindingsPerRuleAndLine, type Rule } from "../rule.js";
 
@@ -11,8 +12,7 @@ const findingsByTool = new WeakMap<Field, readonly PortabilityFinding[]>();
 function refusedFor(limit: string): Record<string, Check> {
   return {
     Tool: (tool) => {
-      const findings = findingsByTool.get(tool) ?? checkPortability([tool.value], { hosts });
-      findingsByTool.set(tool, findings);
+      const findings = cached(findingsByTool, tool, () => checkPortability([tool.value], { hosts }));
       const places = new Set<string>();
       return findings
         .filter(({ id, level }) => id === limit && level === "refused")

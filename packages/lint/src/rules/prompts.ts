@@ -1,4 +1,6 @@
-import { type Fault, type Field, show } from "../field.js";
+import { compilePrompt, type PromptContract, type PromptLike, UnusableSchemaError } from "@mcp-schema/tools";
+import { cached, tryCompile } from "../embedded-schema.js";
+import type { Fault, Field } from "../field.js";
 import type { Rule } from "../rule.js";
 import type { Call } from "../state/exchange.js";
 import { isMediaType } from "../syntax/text.js";
@@ -11,20 +13,7 @@ function notMediaType(field: Field): Fault | undefined {
   return field.fault(`${field.shown} is not a media type like "image/png"`);
 }
 
-// Many requests ask about the same prompt.
-const requiredByPrompt = new WeakMap<Field, readonly string[]>();
-
-function requiredArguments(prompt: Field): readonly string[] {
-  const names =
-    requiredByPrompt.get(prompt) ??
-    prompt
-      .get("arguments")
-      .items()
-      .filter((argument) => argument.get("required").value === true)
-      .flatMap((argument) => argument.get("name").string ?? []);
-  requiredByPrompt.set(prompt, names);
-  return names;
-}
+const contracts = new WeakMap<Field, PromptContract | UnusableSchemaError>();
 
 /** Why a `prompts/get` cannot be served, going by the listing. */
 function problemOf(request: Call): string | undefined {
@@ -33,8 +22,11 @@ function problemOf(request: Call): string | undefined {
   // The server may have asked for the argument in an earlier round.
   if (params.has("inputResponses")) return undefined;
   const prompt = listedFor(request);
-  const missing = prompt && requiredArguments(prompt).find((name) => !params.get("arguments").has(name));
-  return missing === undefined ? undefined : `the required argument ${show(missing)} is missing`;
+  const contract =
+    prompt && cached(contracts, prompt, () => tryCompile(() => compilePrompt(prompt.value as PromptLike)));
+  if (contract instanceof UnusableSchemaError) return undefined;
+  const issues = contract?.checkArguments(params.get("arguments").value).error?.issues;
+  return issues?.find(({ code }) => code === "missing")?.message;
 }
 
 export const promptRules: readonly Rule[] = [

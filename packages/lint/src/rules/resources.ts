@@ -1,6 +1,8 @@
+import { compileTemplate, UnusableSchemaError } from "@mcp-schema/tools";
+import { tryCompile } from "../embedded-schema.js";
 import type { Fault, Field } from "../field.js";
 import { type Check, each, type Rule } from "../rule.js";
-import { schemeOf, uriProblem, uriTemplateProblem } from "../syntax/uri.js";
+import { schemeOf, uriProblem } from "../syntax/uri.js";
 
 const resourceContents = ["TextResourceContents", "BlobResourceContents"];
 
@@ -12,8 +14,10 @@ function notUri(field: Field): Fault | undefined {
 function template(key: string): Check {
   return (owner) => {
     const field = owner.get(key);
-    const problem = field.value === "" ? "it is empty" : uriTemplateProblem(field.string ?? "");
-    return problem !== undefined && field.fault(`${field.shown} is not a URI template: ${problem}`);
+    if (field.value === "") return field.fault('"" is not a URI template: it is empty');
+    const compiled = tryCompile(() => compileTemplate(field.string ?? ""));
+    const fault = compiled instanceof UnusableSchemaError ? compiled.faults[0] : undefined;
+    return fault?.kind === "invalid" && field.fault(`${field.shown} is not a URI template: ${fault.message}`);
   };
 }
 

@@ -1,3 +1,4 @@
+import { declaresCapability } from "@mcp-schema/core/internal";
 import type { Field } from "../field.js";
 import type { Line } from "../line.js";
 import type { Rule } from "../rule.js";
@@ -12,7 +13,7 @@ const toolLevel = "basic/utilities/tasks#tool-level-negotiation";
 function runsAsTask({ capabilities }: Session, side: Side, { known }: Line): boolean | undefined {
   const path = known?.taskCapability;
   const declared = capabilities[side];
-  return declared && path !== undefined && declared.at(["tasks", "requests", ...path]).exists;
+  return declared && path !== undefined && declaresCapability(declared.value, ["tasks", "requests", ...path]);
 }
 
 function taskSupportOf(tool: Field | undefined): unknown {

@@ -1,5 +1,6 @@
-import { isObject } from "@mcp-schema/core/internal";
-import { absent, type Field, parsed, show } from "../field.js";
+import { compileTool, type ToolContract, UnusableSchemaError } from "@mcp-schema/tools";
+import { cached, subschemasOf, tryCompile } from "../embedded-schema.js";
+import { type Field, parsed, show } from "../field.js";
 import type { Rule } from "../rule.js";
 
 const source = "server/tools#tool";
@@ -10,43 +11,17 @@ const opensLikeResult = new RegExp(String.raw`^\s*\{\s*"(?:${resultKeys.join("|"
 const contentKeys = new Map<unknown, string>(
   Object.entries({ text: "text", image: "data", audio: "data", resource: "resource", resource_link: "uri" }),
 );
-const maxDepth = 16;
-const jsonTypes = ["array", "boolean", "integer", "number", "object", "string"];
-// Many arguments and many calls ask about the same schema.
-const typesBySchema = new WeakMap<object, readonly string[]>();
+const contracts = new WeakMap<object, ToolContract | UnusableSchemaError>();
 
-/** The JSON types that a schema allows, as far as `type`, alternatives and local references say. */
-function typesOf(schema: Field, root: Field, depth = 0): readonly string[] {
-  if (!isObject(schema.value) || depth > maxDepth) return jsonTypes;
-  const types = typesBySchema.get(schema.value) ?? statedTypes(schema, root, depth + 1);
-  typesBySchema.set(schema.value, types);
-  return types;
-}
-
-function statedTypes(schema: Field, root: Field, depth: number): readonly string[] {
-  if (schema.has("type")) return jsonTypes.filter((type) => [schema.get("type").value].flat().includes(type));
-  const reference = schema.get("$ref").string;
-  if (reference?.startsWith("#/")) return typesOf(targetOf(reference, root), root, depth);
-  const parts = schema.get("allOf").items();
-  if (parts.length > 0)
-    return jsonTypes.filter((type) => parts.every((part) => typesOf(part, root, depth).includes(type)));
-  const alternatives = [...schema.get("anyOf").items(), ...schema.get("oneOf").items()];
-  if (alternatives.length === 0) return jsonTypes;
-  return [...new Set(alternatives.flatMap((alternative) => typesOf(alternative, root, depth)))];
-}
-
-function targetOf(reference: string, root: Field): Field {
-  try {
-    return root.resolve(decodeURIComponent(reference.slice(1)));
-  } catch {
-    return absent;
-  }
-}
-
-function jsonTypesOf(value: unknown): string[] {
-  if (Array.isArray(value)) return ["array"];
-  if (Number.isInteger(value)) return ["integer", "number"];
-  return value === null ? [] : [typeof value];
+/** The strings among the arguments that, once read as JSON, would make them valid. */
+function quotedArguments(args: Field, schema: Field | undefined): Field[] {
+  if (!schema?.isObject) return [];
+  const inputSchema = schema.value as object;
+  const contract = cached(contracts, inputSchema, () => tryCompile(() => compileTool({ name: "", inputSchema })));
+  if (contract instanceof UnusableSchemaError) return [];
+  const { changes = [] } = contract.repairArguments(args.value);
+  const places = changes.filter(({ kind }) => kind === "parsed").map(({ pointer }) => args.resolve(pointer));
+  return places.filter(({ exists }) => exists);
 }
 
 function isToolResult(value: Field): boolean {
@@ -62,14 +37,14 @@ function undefinedRequired(schema: Field, mayInherit = false): Field[] {
   const properties = schema.get("properties");
   const isOpen = mayInherit || ["$ref", "allOf", "anyOf", "oneOf", "patternProperties"].some((key) => schema.has(key));
   const names = isOpen ? [] : schema.get("required").items();
-  const alternatives = [...schema.get("anyOf").items(), ...schema.get("oneOf").items()];
-  const defined = [...schema.get("$defs").members(), ...schema.get("definitions").members()];
-  return [
-    ...names.filter(({ string }) => string && !properties.has(string)),
-    ...[...properties.members(), schema.get("items")].flatMap((below) => undefinedRequired(below)),
-    ...alternatives.flatMap((alternative) => undefinedRequired(alternative, mayInherit || properties.exists)),
-    ...defined.flatMap((definition) => undefinedRequired(definition, !definition.has("properties"))),
-  ];
+  const below = subschemasOf(schema).flatMap(([subschema, keyword]) => {
+    if (keyword === "properties" || keyword === "items") return undefinedRequired(subschema);
+    if (keyword === "anyOf" || keyword === "oneOf")
+      return undefinedRequired(subschema, mayInherit || properties.exists);
+    const isDefinition = keyword === "$defs" || keyword === "definitions";
+    return isDefinition ? undefinedRequired(subschema, !subschema.has("properties")) : [];
+  });
+  return [...names.filter(({ string }) => string && !properties.has(string)), ...below];
 }
 
 /** Slips in defining or calling a tool that leave every message valid. */
@@ -83,7 +58,7 @@ export const toolAdvice: readonly Rule[] = [
       Tool: (tool) =>
         undefinedRequired(tool.get("inputSchema")).map((name) =>
           name.fault(
-            `${name.shown} is required but not defined, which Gemini refuses; add it to "properties" or remove it`,
+            `${name.shown} is required but not defined, which Gemini refuses; add it to "properties", or correct its spelling`,
           ),
         ),
     },
@@ -114,16 +89,10 @@ export const toolAdvice: readonly Rule[] = [
     on: {
       "request tools/call": (params, _, { session }) => {
         const schema = session.tools.latest?.find(params.get("name"))?.get("inputSchema");
-        return (schema ? params.get("arguments").members() : []).map((argument) => {
-          if (!schema || argument.string === undefined) return undefined;
-          const allowed = typesOf(schema.at(["properties", argument.key]), schema);
-          if (allowed.includes("string")) return undefined;
-          const type = jsonTypesOf(parsed(argument.string).value).find((each) => allowed.includes(each));
-          const advice = "send the value itself, without the quotes around it";
-          return (
-            type !== undefined && argument.fault(`${show(argument.key)} is a JSON ${type} inside a string; ${advice}`)
-          );
-        });
+        const advice = "send the value itself, without the quotes around it";
+        return quotedArguments(params.get("arguments"), schema).map((argument) =>
+          argument.fault(`${show(argument.key)} is JSON inside a string; ${advice}`),
+        );
       },
     },
   },

@@ -1,5 +1,5 @@
 import { canonical } from "@mcp-schema/core/internal";
-import { mismatchOf } from "../embedded-schema.js";
+import { mismatchesOf } from "../embedded-schema.js";
 import { type Fault, type Field, parsed, repeats, show } from "../field.js";
 import type { Line } from "../line.js";
 import type { Check, Rule } from "../rule.js";
@@ -23,16 +23,16 @@ export function uniqueNames(key: "tools" | "prompts"): Check {
 export function outputMismatch(result: Field, tool: Field | undefined, line: Line): Fault | undefined {
   const content = result.get("structuredContent");
   if (!content.exists || failed(result)) return undefined;
-  const mismatch = mismatchOf(content, tool?.get("outputSchema"), line);
+  const [mismatch] = mismatchesOf(content, tool?.get("outputSchema"), line);
   return mismatch?.at.fault(`this breaks the tool's "outputSchema": ${mismatch.problem}`);
 }
 
-function failed(result: Field): boolean {
+export function failed(result: Field): boolean {
   return result.get("isError").value === true;
 }
 
 /** A check of a tool's result against what was listed of that tool. */
-function againstListing(check: (result: Field, line: Line) => Fault | false | undefined): Record<string, Check> {
+export function againstListing(check: (result: Field, line: Line) => Fault | false | undefined): Record<string, Check> {
   return { CallToolResult: (result, line) => goingBy(line.origin?.listing, check(result, line)) };
 }
 
@@ -148,7 +148,7 @@ export const toolRules: readonly Rule[] = [
     on: againstListing((result, line) => {
       const input = line.origin?.params.get("arguments");
       if (!input || failed(result)) return undefined;
-      const mismatch = mismatchOf(input, listedFor(line.origin)?.get("inputSchema"), line, result);
+      const [mismatch] = mismatchesOf(input, listedFor(line.origin)?.get("inputSchema"), line, { noteAt: result });
       if (!mismatch) return undefined;
       const { at, problem } = mismatch;
       return result.fault(`the call succeeded although ${show(at.pointer)} breaks the "inputSchema": ${problem}`);

@@ -1,4 +1,4 @@
-import { mismatchOf } from "../../embedded-schema.js";
+import { mismatchesOf } from "../../embedded-schema.js";
 import { type Fault, type Field, show } from "../../field.js";
 import { type Check, each, type Rule } from "../../rule.js";
 import { isIso8601 } from "../../syntax/time.js";
@@ -24,7 +24,7 @@ export const deliveryRules: readonly Rule[] = [
     on: onEvents((event, line, connection) => {
       const data = event.get("data");
       const type = connection.stateOf(EventLog).typeNamed(event.get("name"));
-      const mismatch = data.isObject ? mismatchOf(data, type?.get("payloadSchema"), line) : undefined;
+      const [mismatch] = data.isObject ? mismatchesOf(data, type?.get("payloadSchema"), line) : [];
       return mismatch?.at.fault(`this breaks the event type's "payloadSchema": ${mismatch.problem}`);
     }),
   },

@@ -1,5 +1,5 @@
 import { extensionId, WebhookSecret } from "@mcp-schema/ext-events";
-import { mismatchOf, schemaFaults } from "../../embedded-schema.js";
+import { mismatchesOf, schemaFaults } from "../../embedded-schema.js";
 import { type Field, show } from "../../field.js";
 import type { Line } from "../../line.js";
 import { each, type Faults, type Rule } from "../../rule.js";
@@ -97,7 +97,7 @@ export const subscriptionRules: readonly Rule[] = [
       Object.keys(MODES).map((method) => `request ${method}`),
       (params, line, connection) => {
         const type = connection.stateOf(EventLog).typeNamed(params.get("name"));
-        const mismatch = mismatchOf(params.get("arguments"), type?.get("inputSchema"), line);
+        const [mismatch] = mismatchesOf(params.get("arguments"), type?.get("inputSchema"), line);
         return mismatch?.at.fault(`this breaks the event type's "inputSchema": ${mismatch.problem}`);
       },
     ),

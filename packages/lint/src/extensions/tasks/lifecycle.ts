@@ -1,5 +1,5 @@
 import { CallToolResult } from "@mcp-schema/2026-07-28";
-import { canonical } from "@mcp-schema/core/internal";
+import { isEqual } from "@mcp-schema/core/internal";
 import { TaskStatus } from "@mcp-schema/ext-tasks";
 import { violations } from "../../decode.js";
 import { type Fault, Field, show } from "../../field.js";
@@ -73,7 +73,7 @@ export const lifecycleRules: readonly Rule[] = [
         .map((input) => {
           const earlier = log.inputOf(task, input.key);
           if (!earlier) return undefined;
-          if (canonical(earlier.request) !== canonical(input.value))
+          if (!isEqual(earlier.request, input.value))
             return input.fault(`the key ${show(input.key)} named another request of this task`);
           // A report may lag behind an update, so an answered key is reused only once a report has gone without it.
           const wasSettled = earlier.answeredAt !== undefined && earlier.listedAt < task.reportedAt;
