@@ -28,7 +28,7 @@ export function lintTools(
   );
   const names = new Field(tools).items().map((tool) => tool.get("name"));
   const repeated = repeats(names).map((name): Finding => {
-    const message = `the name ${name.shown} is listed twice`;
+    const message = `the name ${name.shown} is listed twice; give each its own name, since a client can use only one`;
     return { rule: "tool-name-unique", level: "should", index: Number(name.parent?.key), pointer: "/name", message };
   });
   return [...findings, ...repeated].filter(isOn).sort((a, b) => a.index - b.index);

@@ -9,6 +9,8 @@ export interface OlderVersion {
   readonly recommends: readonly string[];
   /** Features that it offers with no capability to declare. */
   readonly lacksCapabilities: readonly string[];
+  /** Types of content block that came later. */
+  readonly lacksContent: readonly string[];
   readonly hasBatches: boolean;
 }
 
@@ -21,6 +23,7 @@ const june2025: OlderVersion = {
   ],
   recommends: [],
   lacksCapabilities: [],
+  lacksContent: [],
   hasBatches: false,
 };
 
@@ -33,6 +36,7 @@ const march2025: OlderVersion = {
     ...["meta-key-format", "meta-key-reserved-prefix", "last-modified-format"],
   ],
   recommends: ["request-needs-server-capability", "request-needs-client-capability"],
+  lacksContent: ["resource_link"],
   hasBatches: true,
 };
 
@@ -42,6 +46,7 @@ const november2024: OlderVersion = {
   // Its HTTP transport is another one.
   lacksRules: [...march2025.lacksRules, "http-accept-both", "http-response-content-type", "http-notification-status"],
   lacksCapabilities: ["completions"],
+  lacksContent: [...march2025.lacksContent, "audio"],
   hasBatches: false,
 };
 

@@ -3,6 +3,7 @@ import { officialExtensions } from "./extensions/index.js";
 import { appliesTo, type Rule } from "./rule.js";
 import { cancellationRules } from "./rules/cancellation.js";
 import { capabilityRules } from "./rules/capabilities.js";
+import { clientAdvice } from "./rules/client-advice.js";
 import { connectionAdvice } from "./rules/connection-advice.js";
 import { contentRules } from "./rules/content.js";
 import { decodingRules } from "./rules/decoding.js";
@@ -17,9 +18,10 @@ import { jsonRpcRules } from "./rules/json-rpc.js";
 import { lifecycleRules } from "./rules/lifecycle.js";
 import { loggingRules } from "./rules/logging.js";
 import { metaRules } from "./rules/meta.js";
-import { paginationRules } from "./rules/pagination.js";
+import { paginationAdvice, paginationRules } from "./rules/pagination.js";
 import { progressRules } from "./rules/progress.js";
 import { promptRules } from "./rules/prompts.js";
+import { refusalAdvice } from "./rules/refusal-advice.js";
 import { resourceRules } from "./rules/resources.js";
 import { samplingRules } from "./rules/sampling.js";
 import { spellingAdvice } from "./rules/spelling-advice.js";
@@ -57,8 +59,11 @@ const coreGroups: Readonly<Record<string, readonly Rule[]>> = {
   "HTTP transport": httpRules,
   "HTTP request headers": httpHeaderRules,
   "Advice on connections": connectionAdvice,
+  "Advice on pages": paginationAdvice,
+  "Advice on refusals": refusalAdvice,
   "Advice on spelling": spellingAdvice,
   "Advice on tools": [...toolAdvice, ...hostAdvice],
+  "Advice on the official TypeScript client": clientAdvice,
 };
 
 /** Every rule, under its heading in docs/library/rules.md. */

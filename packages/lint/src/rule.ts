@@ -2,7 +2,7 @@ import type { Traits } from "@mcp-schema/core";
 import type { Fault, Field } from "./field.js";
 import type { ErrorName, Line } from "./line.js";
 import type { Connection } from "./state/connection.js";
-import type { Level } from "./types.js";
+import type { Level, Position } from "./types.js";
 
 export const maxFindingsPerRuleAndLine = 100;
 
@@ -38,6 +38,8 @@ export interface Rule {
   readonly earns?: ErrorName;
   /** Its latest fault waits for the end of the connection, and is dropped if a line like this comes first. */
   readonly withdrawnBy?: (line: Line) => boolean;
+  /** Faults that only the end of the connection shows. */
+  readonly atEnd?: (connection: Connection) => readonly (Fault & { readonly position: Position })[];
 }
 
 export function appliesTo({ needs, unless }: Rule, traits: Traits): boolean {

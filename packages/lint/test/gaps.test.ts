@@ -159,3 +159,12 @@ describe("a line with the wrong sender", () => {
     expect(brief(OLD, [initialize, { ...initialize, from: "server" }])).toContain("0 initialize-answered");
   });
 });
+
+it("does not blame a client for a page that it may have asked for in a gap", () => {
+  const linter = createLinter(OLD);
+  linter.push(client.request(1, "tools/list"));
+  linter.push(server.result(1, { tools: [], nextCursor: "2" }));
+  linter.skip({ from: "client" });
+  linter.push(client.request(3, "tools/call", { name: "a" }));
+  expect(linter.end()).toEqual([]);
+});

@@ -1,6 +1,7 @@
 import { rules } from "@mcp-schema/lint";
 import { describe, expect, it } from "vitest";
 import { officialExtensions } from "../src/extensions/index.js";
+import { adviceCases } from "./cases/advice.js";
 import { connectionCases } from "./cases/connection.js";
 import { emptyCases } from "./cases/empty.js";
 import { featureCases } from "./cases/features.js";
@@ -10,7 +11,15 @@ import { dialects } from "./cases/table.js";
 import { taskCases } from "./cases/tasks.js";
 import { lint } from "./support.js";
 
-const cases = [...messageCases, ...connectionCases, ...featureCases, ...taskCases, ...httpCases, ...emptyCases];
+const cases = [
+  ...messageCases,
+  ...connectionCases,
+  ...featureCases,
+  ...taskCases,
+  ...httpCases,
+  ...emptyCases,
+  ...adviceCases,
+];
 
 it("has a breaking and a clean case for every rule that no other file tests", () => {
   const ofExtensions = officialExtensions.flatMap(({ rules, channel }) => [...rules, ...(channel?.rules ?? [])]);

@@ -571,7 +571,7 @@ export const scenarios = {
         call(2),
         answer(2, { ...empty, isError: true }),
       ],
-      [],
+      ["1 next-page-requested /result/nextCursor"],
     ],
   ],
   "prompts and resources": [

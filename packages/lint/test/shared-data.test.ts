@@ -13,7 +13,14 @@ const readLines = (path) =>
     .map((line) => JSON.parse(line));
 
 /** Advice that rests on the transcript ending where the connection did. */
-const aboutTheEnd = ["initialize-answered", "server-declares-a-feature"];
+const aboutTheEnd = ["initialize-answered", "server-declares-a-feature", "next-page-requested"];
+
+/** Advice that is true of a case, although the catalogue does not know it. */
+const adviceByCase = {
+  "cursor-was-issued (2025-11-25): moved to another method": "next-page-requested",
+  "tool-invalid-arguments-refused (2025-11-25): tool error": "tool-refused-arguments",
+  "tool-invalid-arguments-refused (2026-07-28): tool error": "tool-refused-arguments",
+};
 
 /** A case may stop at `initialize`, and then looks the same as the log of a server that never answers. */
 function stopsAtInitialize(messages) {
@@ -57,6 +64,7 @@ describe.skipIf(!folder)("the data in MCP_SCHEMA_DATA", () => {
       }
       const expected = verdict === "violation" ? [rule, ...alsoBreaks] : [];
       if (stopsAtInitialize(messages)) expected.push("initialize-answered");
+      if (adviceByCase[name]) expected.push(adviceByCase[name]);
       expect.soft([...fired].sort(), name).toEqual(expected.sort());
     }
   });
@@ -70,8 +78,7 @@ describe.skipIf(!folder)("the data in MCP_SCHEMA_DATA", () => {
 
   it("raises only true musts on recorded traffic", () => {
     const musts = recordings().flatMap(({ name, revision, lines }) =>
-      // The recorder kept only the mcp-* headers.
-      lint(revision, lines, { off: ["http-accept-both"] })
+      lint(revision, lines)
         .filter(({ level }) => level === "must")
         .map(({ index, rule }) => `${name} ${index} ${rule}`),
     );

@@ -45,7 +45,11 @@ export const ask = (id, method, params = {}, meta = {}) =>
 
 /** A 2026-07-28 result. */
 export const answer = (id, result = {}, meta = {}) =>
-  server.result(id, { resultType: "complete", ...result, _meta: { [key("serverInfo")]: info, ...meta } });
+  server.result(id, {
+    resultType: "complete",
+    ...result,
+    _meta: { [key("serverInfo")]: info, ...result._meta, ...meta },
+  });
 
 export const cacheable = { ttlMs: 0, cacheScope: "public" };
 export const declaring = (capabilities) => ({ [key("clientCapabilities")]: capabilities });

@@ -34,7 +34,10 @@ function paramsAllowed(method: string, keys: readonly string[]): Check {
   };
 }
 
-const elicitationModeDeclared = paramsAllowed("elicitation/create", ["mode"]);
+const modeAllowed = paramsAllowed("elicitation/create", ["mode"]);
+/** An unknown mode has no capability, and is left to the schema. */
+const elicitationModeDeclared: Check = (params, ...rest) =>
+  ["form", "url"].includes(params.get("mode").string ?? "form") && modeAllowed(params, ...rest);
 const samplingToolsDeclared = paramsAllowed("sampling/createMessage", ["tools", "toolChoice"]);
 
 /** Whether everything in `required`, the part of an error's capabilities at `path`, is declared. */

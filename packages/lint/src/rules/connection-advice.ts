@@ -3,7 +3,7 @@ import { tasks } from "@mcp-schema/ext-tasks";
 import { type Field, show } from "../field.js";
 import type { Line } from "../line.js";
 import { each, type Rule } from "../rule.js";
-import { cursorKey, isProbe } from "../state/session.js";
+import { isProbe } from "../state/session.js";
 import { isDate } from "../syntax/time.js";
 import { listedFor } from "./listed.js";
 
@@ -156,23 +156,6 @@ export const connectionAdvice: readonly Rule[] = [
         if (isExplained || !deniesMethod(line) || feature === undefined) return undefined;
         const advice = "implement the method, or leave the capability out";
         return line.body.get("code").fault(`the ${from} declares "${feature}" but lacks "${known.method}"; ${advice}`);
-      },
-    },
-  },
-  {
-    id: "cursor-advances",
-    level: "should",
-    summary: "`nextCursor` leads to a page that has not been read, or the client never finishes.",
-    source: "server/utilities/pagination#response-format",
-    on: {
-      result: (result, { known, method, from, request }, { session: { cursors } }) => {
-        const asked = request?.params.get("cursor").string;
-        const next = result.get("nextCursor");
-        if (!known?.listKey || asked === undefined || next.string === undefined) return undefined;
-        const [here, there] = [asked, next.string].map((cursor) => cursors.get(cursorKey(from, method, cursor)));
-        const leadsBack = asked === next.string || (here && here.listing === there?.listing && there.page < here.page);
-        const advice = 'leave "nextCursor" out of the last page';
-        return leadsBack && next.fault(`${next.shown} leads to a page that the client has already read; ${advice}`);
       },
     },
   },

@@ -25,6 +25,21 @@ export const contentRules: readonly Rule[] = [
     },
   },
   {
+    id: "content-type-in-version",
+    level: "should",
+    summary: "A block's type exists in the version spoken: `audio` from 2025-03-26, `resource_link` from 2025-06-18.",
+    source: "basic/lifecycle#operation",
+    needs: "handshake",
+    on: each(["AudioContent", "ResourceLink"], (block, { older }) => {
+      const type = block.get("type");
+      const advice = "send it as text or as an embedded resource";
+      return (
+        older?.lacksContent.includes(type.string ?? "") &&
+        type.fault(`this connection's version has no ${type.shown}, so its peer may refuse the message; ${advice}`)
+      );
+    }),
+  },
+  {
     id: "last-modified-format",
     level: "should",
     summary: "`lastModified` is written in ISO 8601.",

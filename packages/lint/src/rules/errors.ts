@@ -94,7 +94,10 @@ export const errorRules: readonly Rule[] = [
       error: (error) => {
         const message = error.get("message");
         if (message.isEmpty) return message.fault("the message is empty");
-        return /[\n\r]/.test(message.string?.trim() ?? "") && message.fault("the message runs over several lines");
+        return (
+          /[\n\r]/.test(message.string?.trim() ?? "") &&
+          message.fault('the message runs over several lines; move the details to "data"')
+        );
       },
     },
   },

@@ -48,7 +48,9 @@ export const httpRules: readonly Rule[] = [
         ?.split(",")
         .filter((range) => !/;\s?q=0(?:\.0{0,3})?\s*$/i.test(range))
         .map(essenceOf);
-      if (!accepted) return "the recorded headers have no Accept";
+      // No real request has only the protocol's own headers, so their recorder left the others out.
+      const isSelection = headers.size > 0 && [...headers.keys()].every((name) => name.startsWith("mcp-"));
+      if (!accepted) return !isSelection && "the recorded headers have no Accept";
       const missing = replyTypes.filter((type) => !accepted.includes(type));
       return missing.length > 0 && `Accept does not list ${missing.join(" or ")}`;
     }),

@@ -26,7 +26,11 @@ export const jsonRpcRules: readonly Rule[] = [
     explainsInvalid: true,
     on: {
       response: (message) =>
-        message.has("result") && message.has("error") && message.fault('the response has both "result" and "error"'),
+        message.has("result") &&
+        message.has("error") &&
+        message.fault(
+          'the response has both "result" and "error"; send "error" alone if the request failed, and "result" alone otherwise',
+        ),
     },
   },
   {
@@ -125,7 +129,7 @@ export const jsonRpcRules: readonly Rule[] = [
         const earlier = requests[from].find(id);
         // A request that HTTP turned away may be sent again as it was.
         if (earlier && earlier.method === method && requests[from].isInDoubt(earlier)) return undefined;
-        return message.get("id").fault(`the ${from} has already used the id ${show(id)}`);
+        return message.get("id").fault(`the ${from} has already used the id ${show(id)}; give each request a new one`);
       },
     },
   },

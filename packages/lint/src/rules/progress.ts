@@ -65,7 +65,10 @@ export const progressRules: readonly Rule[] = [
       const previous = exchange.progress?.floor;
       const progress = params.get("progress");
       const stalls = previous !== undefined && progress.number !== undefined && progress.number <= previous;
-      return stalls && progress.fault(`progress went from ${previous} to ${progress.shown}`);
+      return (
+        stalls &&
+        progress.fault(`progress went from ${previous} to ${progress.shown}; each value must be greater than the last`)
+      );
     }),
   },
   {
@@ -78,7 +81,9 @@ export const progressRules: readonly Rule[] = [
         state === "answered" &&
         !task &&
         !sharesToken &&
-        params.get("progressToken").fault("the request with this token has already been answered"),
+        params
+          .get("progressToken")
+          .fault("the request with this token has already been answered; finish sending progress before the response"),
     ),
   },
   {
@@ -91,7 +96,9 @@ export const progressRules: readonly Rule[] = [
       ({ task, sharesToken }, params) =>
         task?.endedAt !== undefined &&
         !sharesToken &&
-        params.get("progressToken").fault("the task with this token has already ended"),
+        params
+          .get("progressToken")
+          .fault("the task with this token has already ended; finish sending progress before its last status"),
     ),
   },
 ];

@@ -57,7 +57,10 @@ export const resourceRules: readonly Rule[] = [
     source: "server/resources#resource-contents",
     on: each(
       resourceContents,
-      (contents) => contents.has("text") && contents.has("blob") && contents.fault('this has both "text" and "blob"'),
+      (contents) =>
+        contents.has("text") &&
+        contents.has("blob") &&
+        contents.fault('this has both "text" and "blob"; use "blob" only for what is not text'),
     ),
   },
   {
@@ -69,7 +72,12 @@ export const resourceRules: readonly Rule[] = [
     on: {
       ReadResourceResult: (result) => {
         const contents = result.get("contents");
-        return contents.isEmpty && contents.fault("an empty list does not tell an empty resource from a missing one");
+        return (
+          contents.isEmpty &&
+          contents.fault(
+            "an empty list does not tell an empty resource from a missing one; give an item with an empty text, or error -32602",
+          )
+        );
       },
     },
   },
@@ -84,7 +92,7 @@ export const resourceRules: readonly Rule[] = [
         kind === "result" &&
         !needsInput &&
         session.capabilities.server?.has("resources") === false &&
-        block.fault('the server embeds a resource without declaring "resources"'),
+        block.fault('the server embeds a resource without declaring "resources"; declare and serve that capability'),
     },
   },
   {
@@ -98,7 +106,7 @@ export const resourceRules: readonly Rule[] = [
         coverage === "whole" &&
         subscribed.size === 0 &&
         !subscribed.forgot &&
-        params.get("uri").fault("the client has no subscription"),
+        params.get("uri").fault('the client has no subscription; send updates only after "resources/subscribe"'),
     },
   },
   {

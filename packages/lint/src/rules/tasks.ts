@@ -133,7 +133,7 @@ export const taskRules: readonly Rule[] = [
       "result tasks/get": (task) =>
         task.get("status").value === "failed" &&
         !task.get("statusMessage").hasContent &&
-        task.fault('the failed task has no "statusMessage"'),
+        task.fault('the failed task has no "statusMessage"; say there why it failed'),
     },
   },
   {

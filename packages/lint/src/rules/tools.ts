@@ -15,7 +15,9 @@ export function uniqueNames(key: "tools" | "prompts"): Check {
       .items()
       .map((item) => item.get("name"));
     const repeated = new Set([...names.filter((name) => earlierPages?.find(name)), ...repeats(names)]);
-    return [...repeated].map((name) => name.fault(`the name ${name.shown} is listed twice`));
+    return [...repeated].map((name) =>
+      name.fault(`the name ${name.shown} is listed twice; give each its own name, since a client can use only one`),
+    );
   };
 }
 
@@ -116,7 +118,10 @@ export const toolRules: readonly Rule[] = [
           // A wrapped string is repeated as it is.
           return text === values[1] || expected.includes(canonical(parsed(text).value));
         });
-        return !mirrored && structured.fault("no text block holds the same JSON");
+        return (
+          !mirrored &&
+          structured.fault('no text block holds the same JSON; add one for clients that read only "content"')
+        );
       },
     },
   },
@@ -130,7 +135,9 @@ export const toolRules: readonly Rule[] = [
         listedFor(origin)?.get("outputSchema").isObject &&
         !failed(result) &&
         !result.has("structuredContent") &&
-        result.fault('the tool has an "outputSchema", but there is no "structuredContent"'),
+        result.fault(
+          'the tool has an "outputSchema", but there is no "structuredContent"; return the result there too',
+        ),
     ),
   },
   {
@@ -151,7 +158,9 @@ export const toolRules: readonly Rule[] = [
       const [mismatch] = mismatchesOf(input, listedFor(line.origin)?.get("inputSchema"), line, { noteAt: result });
       if (!mismatch) return undefined;
       const { at, problem } = mismatch;
-      return result.fault(`the call succeeded although ${show(at.pointer)} breaks the "inputSchema": ${problem}`);
+      return result.fault(
+        `the call succeeded although ${show(at.pointer)} breaks the "inputSchema": ${problem}; have the tool check its arguments, or correct the schema`,
+      );
     }),
   },
   {

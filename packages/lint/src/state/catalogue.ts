@@ -12,12 +12,17 @@ export class Catalogue {
   lastComplete: Listing | undefined;
   /** Oldest first. The earlier ones serve calls that were sent before the latest came. */
   readonly #listings: Listing[] = [];
+  readonly #changeNotification: string;
 
   constructor(
-    /** Such as "tools", which names the key of the result, `tools/list` and `notifications/tools/list_changed`. */
-    readonly key: string,
+    /** Such as `tools/list`. */
+    readonly method: string,
+    /** The member that tells the items apart. */
+    readonly nameKey: string,
     readonly memory: Memory,
-  ) {}
+  ) {
+    this.#changeNotification = `notifications/${method.split("/")[0]}/list_changed`;
+  }
 
   get latest(): Listing | undefined {
     return this.#listings.at(-1);
@@ -33,21 +38,22 @@ export class Catalogue {
 
   /** Whether a message of this method can make the listings out of date. */
   isChangedBy(method: string): boolean {
-    return method === `${this.key}/list` || method === `notifications/${this.key}/list_changed`;
+    return method === this.method || method === this.#changeNotification;
   }
 
   forget(): void {
     for (const listing of this.#listings.splice(0)) listing.forget();
-    this.memory.hold(this.key, 0);
+    this.memory.hold(this.method, 0);
   }
 
   record(line: Line): void {
-    if (line.is("notification", `notifications/${this.key}/list_changed`)) this.forget();
-    const page = line.body.get(this.key);
-    if (!line.is("result", `${this.key}/list`) || !Array.isArray(page.value)) return;
+    if (line.is("notification", this.#changeNotification)) this.forget();
+    if (!line.is("result", this.method)) return;
+    const page = line.body.get(line.known?.listKey);
+    if (!Array.isArray(page.value)) return;
     const listing = this.continuedBy(line) ?? new Listing(isFirstPage(line));
     for (const item of page.items()) {
-      const name = item.get("name").string;
+      const name = item.get(this.nameKey).string;
       if (name !== undefined) listing.items.set(keyOf(name), item);
     }
     listing.nextCursor = line.body.get("nextCursor").string;
@@ -66,7 +72,7 @@ export class Catalogue {
       oldest.forget();
       oldest.dropped = true;
     }
-    this.memory.hold(this.key, weight());
+    this.memory.hold(this.method, weight());
   }
 }
 

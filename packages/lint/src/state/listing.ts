@@ -1,7 +1,7 @@
 import type { Field } from "../field.js";
 import { keyOf } from "../size.js";
 
-/** The pages of one pass through `tools/list` or `prompts/list`. */
+/** The pages of one pass through a list, such as `tools/list`. */
 export class Listing {
   /** In their order, by `keyOf` their name. */
   readonly items = new Map<string, Field>();

@@ -4,19 +4,11 @@ import type { Line } from "../line.js";
 import { keyOf } from "../size.js";
 import { Catalogue } from "./catalogue.js";
 import { Memory } from "./memory.js";
+import { Pages } from "./pages.js";
 import { Tasks } from "./tasks.js";
 
 /** How far the handshake has come. It is "lost" where a part of it may lie in a gap. */
 export type Phase = "unseen" | "requested" | "accepted" | "ready" | "lost";
-
-/** A cursor that was handed out. */
-interface Cursor {
-  /** The line of the first page that was seen of its listing. */
-  readonly listing: number;
-  /** How many pages came before it. */
-  readonly page: number;
-  readonly cacheScope: string | undefined;
-}
 
 /** What the peers have declared, listed and agreed on. */
 export class Session {
@@ -36,10 +28,11 @@ export class Session {
   /** The versions that the server offered when it last refused one. */
   offeredVersions: ReadonlySet<unknown> | undefined;
 
-  readonly tools = new Catalogue("tools", this.memory);
-  readonly prompts = new Catalogue("prompts", this.memory);
-  /** By `cursorKey`. */
-  readonly cursors = this.memory.recent<string, Cursor>();
+  readonly tools = new Catalogue("tools/list", "name", this.memory);
+  readonly prompts = new Catalogue("prompts/list", "name", this.memory);
+  readonly templates = new Catalogue("resources/templates/list", "uriTemplate", this.memory);
+  readonly #catalogues = [this.tools, this.prompts, this.templates];
+  readonly pages = new Pages(this.memory);
   readonly tasks: Readonly<Record<Side, Tasks>> = { client: new Tasks(this.memory), server: new Tasks(this.memory) };
   /** The `keyOf` the URL of each URL elicitation, by its id. */
   readonly elicitations = this.memory.recent<string, string>();
@@ -53,9 +46,8 @@ export class Session {
   }
 
   record(line: Line): void {
-    this.tools.record(line);
-    this.prompts.record(line);
-    this.#recordCursor(line);
+    for (const catalogue of this.#catalogues) catalogue.record(line);
+    this.pages.record(line);
     const { traits } = line;
     if (traits.handshake) this.#recordHandshake(line);
     if (traits.discovery) this.#recordDiscovery(line);
@@ -79,9 +71,10 @@ export class Session {
       delete this.capabilities[from ?? "server"];
     }
     if (mayBe("logging/setLevel")) this.logSeverity = this.#lastSetLevel = undefined;
+    this.pages.lose();
     if (from === "client") return;
     this.offeredVersions = undefined;
-    for (const catalogue of [this.tools, this.prompts]) {
+    for (const catalogue of this.#catalogues) {
       if (method === undefined || catalogue.isChangedBy(method)) catalogue.forget();
     }
   }
@@ -145,15 +138,6 @@ export class Session {
     if (served !== undefined && !this.offeredVersions?.has(keyOf(served))) this.offeredVersions = undefined;
   }
 
-  #recordCursor(line: Line): void {
-    const next = line.kind === "result" ? line.body.get("nextCursor").string : undefined;
-    if (next === undefined) return;
-    const previous = this.cursors.get(cursorKey(line.from, line.method, line.request?.params.get("cursor").string));
-    const key = cursorKey(line.from, line.method, next) as string;
-    const { listing = line.index, page = 0, cacheScope = keyOf(line.body.get("cacheScope").string) } = previous ?? {};
-    this.cursors.set(key, { listing, page: page + 1, cacheScope });
-  }
-
   #recordSubscription(line: Line): void {
     if (line.method !== "resources/subscribe" && line.method !== "resources/unsubscribe") return;
     const uri = (line.request?.params ?? line.body).get("uri").string;
@@ -192,8 +176,4 @@ export function isProbe({ traits, method, from, message, protocol, older }: Line
 
 export function mayPrecedeInitialize(line: Line, session: Session): boolean {
   return line.method === "ping" || isProbe(line, session);
-}
-
-export function cursorKey(issuer: Side, method: string | undefined, cursor: string | undefined): string | undefined {
-  return cursor === undefined ? undefined : `${issuer} ${method} ${cursor}`;
 }

@@ -6,6 +6,7 @@ import { Line } from "../line.js";
 import { type OlderVersion, olderVersion } from "../older-versions.js";
 import { findParts } from "../parts.js";
 import { type Faults, maxFindingsPerRuleAndLine, type Rule } from "../rule.js";
+import { connectionRules } from "../rule-list.js";
 import { channelWith, fitting, type Rulebook, rulebookOf } from "../rulebook.js";
 import { checkedRule, schemaRule } from "../rules/decoding.js";
 import { Connection } from "../state/connection.js";
@@ -125,7 +126,10 @@ export class ConnectionLinter {
     this.#heldBytes = 0;
     const pending = [...this.#pending.values()];
     this.#pending.clear();
-    return [...(this.#connection.seemsWhole() ? held : []), ...pending];
+    const last = connectionRules
+      .filter(({ id, atEnd }) => atEnd && !this.#isOff(id) && !this.#settings.onlyFollows)
+      .flatMap((rule) => rule.atEnd?.(this.#connection).map((fault) => findingAt(fault.position, rule, fault)) ?? []);
+    return [...(this.#connection.seemsWhole() ? held : []), ...pending, ...last];
   }
 
   /** A wrong guess at the sender would raise false alarms later, so the message stays out of the connection's state. */

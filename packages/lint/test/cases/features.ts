@@ -257,8 +257,8 @@ export const featureCases = [
     "uri-template-well-formed",
     "/uriTemplate",
     (uriTemplate, r) => served(r, "resources/templates/list", {}, { resourceTemplates: [{ name: "a", uriTemplate }] }),
-    ["a:{b", ""],
-    ["a:{b}"],
+    ["a:{b", "", "{}", "a}", "{a{b}}", "{a,}", "{a..b}", "{a-b}", "{a:0}", "{a*:1}", "{=a}", "a b", "%"],
+    ["a:{b}", "{a.b}", "x:é/{+p}{/a*,b:12}{?%41}", "a".repeat(100_001)],
   ),
   rule(
     "resource-text-xor-blob",

@@ -15,6 +15,13 @@ export const httpCases = [
     ["Text/Event-Stream;q=0.5, application/json"],
   ),
   rule(
+    "http-accept-both",
+    "",
+    (headers, r) => [{ ...r.request(1, "x/y"), headers }],
+    [{ "Content-Type": "application/json", "Mcp-Method": "x/y" }],
+    [{ "Mcp-Method": "x/y" }],
+  ),
+  rule(
     "http-response-content-type",
     "",
     (type, r) => [replied(r.result(1), 200, { "Content-Type": type })],

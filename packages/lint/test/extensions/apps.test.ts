@@ -42,6 +42,8 @@ function metadataCases(dialect) {
   });
   const view = { ui: { resourceUri: uri } };
   const web = "https://example.com/chart";
+  const csp = { connectDomains: ["https://api.example.com"] };
+  const placed = "apps-csp-on-resource";
   const scheme = "apps-resource-uri-scheme";
   const type = "apps-resource-mime-type /result/contents/0";
   const blank = "apps-tool-content-present /result/content";
@@ -58,6 +60,25 @@ function metadataCases(dialect) {
       "apps-meta-valid /result/tools/0/_meta/ui/visibility/0",
     ],
     ["a tool with a resource's key", tools({ ui: { csp: {} } }), "apps-meta-valid /result/tools/0/_meta/ui/csp"],
+    ["a policy beside a tool's ui", tools({ ...view, csp }), `${placed} /result/tools/0/_meta/csp`],
+    ["a policy of another convention", tools({ csp })],
+    [
+      "a policy in a call's result",
+      called(view, { ...text("a"), _meta: { ui: { csp } } }),
+      `${placed} /result/_meta/ui/csp`,
+    ],
+    ["a policy on the contents", read({ _meta: { ui: { csp }, "ui/csp": csp } })],
+    ["a policy under a flat key", read({ _meta: { "ui/csp": csp } }), `${placed} /result/contents/0/_meta/ui~1csp`],
+    ["domains outside csp", read({ _meta: { ui: csp } }), `${placed} /result/contents/0/_meta/ui/connectDomains`],
+    ["a listed policy outside _meta", listed({ mimeType, csp }), `${placed} /result/resources/0/csp`],
+    [
+      "a policy beside the contents",
+      [
+        ...open,
+        ...exchange(1, "resources/read", { uri }, { contents: [{ uri, mimeType, text: "" }], _meta: { ui: { csp } } }),
+      ],
+      `${placed} /result/_meta/ui/csp`,
+    ],
     ["a tool whose ui is a string", tools({ ui: uri }), "apps-meta-valid /result/tools/0/_meta/ui"],
     [
       "contents with a faulty ui",

@@ -5,11 +5,13 @@ import type { Line } from "../../line.js";
 import { type Check, each, type Rule } from "../../rule.js";
 import { goingBy, listedFor } from "../../rules/listed.js";
 import type { Connection } from "../../state/connection.js";
+import { cspRule, moveToResource } from "./csp.js";
 import { section } from "./source.js";
 
 const scheme = "ui://";
 const contents = ["TextResourceContents", "BlobResourceContents"];
 const resources = ["Resource", "ResourceTemplate", ...contents];
+const resourceOnlyKeys = ["csp", "permissions"];
 
 function uiOf(owner: Field): Field {
   return owner.at(["_meta", "ui"]);
@@ -29,7 +31,12 @@ function mayBeInUse(line: Line, { session }: Connection): boolean {
 function uiFits(definition: typeof McpUiToolMeta | typeof McpUiResourceMeta): Check {
   return (owner, line, connection) => {
     const ui = uiOf(owner);
-    return (ui.isObject || (ui.exists && mayBeInUse(line, connection))) && violations(definition, ui);
+    if (!ui.isObject && !(ui.exists && mayBeInUse(line, connection))) return undefined;
+    const misplaced = definition === McpUiToolMeta ? resourceOnlyKeys : [];
+    return violations(definition, ui).map((fault) => {
+      const key = misplaced.find((each) => ui.get(each).pointer === fault.pointer);
+      return key ? { ...fault, message: moveToResource(key) } : fault;
+    });
   };
 }
 
@@ -59,6 +66,7 @@ export const metadataRules: readonly Rule[] = [
     source: section("resource-discovery"),
     on: { Tool: uiFits(McpUiToolMeta), ...each(resources, uiFits(McpUiResourceMeta)) },
   },
+  cspRule,
   {
     id: "apps-resource-uri-scheme",
     level: "must",
@@ -103,7 +111,12 @@ export const metadataRules: readonly Rule[] = [
         const content = result.get("content");
         const isBlank = Array.isArray(content.value) && content.items().every((block) => block.get("text").isEmpty);
         const hasView = tool && resourceUrisOf(tool).some(({ hasContent }) => hasContent);
-        return goingBy(origin?.listing, hasView && isBlank && content.fault('the tool has a view, but no "content"'));
+        return goingBy(
+          origin?.listing,
+          hasView &&
+            isBlank &&
+            content.fault('the tool has a view, but no "content"; add text that tells the model the outcome'),
+        );
       },
     },
   },

@@ -30,7 +30,7 @@ export class EventLog {
   readonly #streams = new WeakMap<Exchange, "active" | "terminated">();
 
   constructor(memory: Memory) {
-    this.#types = new Catalogue("events", memory);
+    this.#types = new Catalogue("events/list", "name", memory);
   }
 
   typeNamed(name: Field): Field | undefined {
