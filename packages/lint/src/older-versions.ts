@@ -33,6 +33,7 @@ const march2025: OlderVersion = {
     ...june2025.lacksRules,
     ...["http-protocol-version-present", "http-protocol-version-negotiated", "http-invalid-version-rejected"],
     ...["tool-output-present", "tool-output-matches-schema", "structured-content-mirrored"],
+    ...["tool-output-matches-format", "tool-error-structured-content"],
     ...["meta-key-format", "meta-key-reserved-prefix", "last-modified-format"],
   ],
   recommends: ["request-needs-server-capability", "request-needs-client-capability"],

@@ -51,7 +51,13 @@ describe("a version before 2025-11-25", () => {
     ["no version header", [posted(client.request(1, "ping"))], [[], [], ["must"], ["must"]]],
     [
       "no Accept",
-      [posted(client.notify("x"), { accept: undefined, "mcp-protocol-version": "" })],
+      [
+        posted(client.notify("x"), {
+          accept: undefined,
+          "content-type": "application/json",
+          "mcp-protocol-version": "",
+        }),
+      ],
       [[], ["must"], ["must", "must"], ["must", "must"]],
     ],
     ["an undeclared feature", [client.request(1, "prompts/list")], [["should"], ["should"], ["must"], ["must"]]],

@@ -52,7 +52,8 @@ describe("a value", () => {
       [1],
       "/0",
     ],
-    ["`format` as an annotation", { type: "string", format: "email" }, "no", 1, ""],
+    ["a look-ahead", { pattern: "^(?!a)" }, "b", "a", ""],
+    ["a back-reference", { pattern: "^(.)\\1$" }, "aa", "ab", ""],
     [
       "inherited names",
       { properties: { constructor: { type: "null" } }, required: ["toString"] },
@@ -157,6 +158,13 @@ describe("a value", () => {
     ]);
   });
 
+  it("that breaks only its format gets no error", () => {
+    expect(check({ type: "string", format: "email" }, "no", 1)).toEqual([
+      "3 tool-output-matches-format",
+      "5 tool-output-matches-schema",
+    ]);
+  });
+
   it("is not blamed where a skipped pattern might have saved it", () => {
     expect(check({ not: { pattern: "(?i)x" } }, "a")).toEqual(["3 embedded-schema-usable"]);
   });
@@ -246,7 +254,8 @@ describe.skipIf(!process.env.MCP_SCHEMA_DATA)("the JSON Schema Test Suite", () =
     const counts = { right: 0, declined: 0, wrong: [] };
     for (const { name, schema, tests } of suiteGroups()) {
       const outputSchema = typeof schema === "boolean" ? { allOf: [schema] } : schema;
-      const findings = lint(NEW, transcript(outputSchema, ...tests.map(({ data }) => data)));
+      const lines = transcript(outputSchema, ...tests.map(({ data }) => data));
+      const findings = lint(NEW, lines, { off: ["tool-output-matches-format"] });
       const isDeclined = findings.some(({ message }) => /nothing is fetched|neither 2020-12 nor/.test(message));
       for (const [at, { valid, description }] of tests.entries()) {
         const fired = findings.filter(({ index }) => index === 3 + 2 * at).map(({ rule }) => rule);
