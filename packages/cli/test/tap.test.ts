@@ -100,6 +100,25 @@ test("a finding has its line in the transcript, after those of an earlier run th
   expect(read(out).split("\n")[2]).toContain("Again");
 });
 
+test("two taps share a file that ends in a torn line: it lints whole, and each finding has its own line", async () => {
+  save("shared.jsonl", '{"from":"client","connection":"2026-05-01T10:00:00Z-0","message":{"jsonrpc":"2.0","id":');
+  const taps = [0, 1].map(() => start("--out", "shared.jsonl", "-r", OLD, "--format", "json", ...ECHO));
+  const logs = taps.map((tap) => all(tap.stderr));
+  for (const round of [0, 1, 2]) {
+    for (const tap of taps) {
+      tap.stdin.write(jsonl(notification("notifications/cancelled", { requestId: [round] })));
+      await once(tap.stdout, "data");
+    }
+  }
+  for (const tap of taps) tap.stdin.end();
+  const linesOf = (findings) => findings.filter(({ rule }) => rule === "schema").map(({ line }) => line);
+  const live = (await Promise.all(logs)).map((log) => linesOf(findingsIn(log)));
+  expect(live).toEqual([2, 4].map((first) => [0, 1, 4, 5, 8, 9].map((step) => first + step)));
+  const { findings, summary } = await report(["lint", "-r", OLD], readNamed("shared.jsonl"));
+  expect([summary.checked, summary.cut, summary.errors]).toEqual([12, 1, 12]);
+  expect(linesOf(findings)).toEqual(live.flat().sort((a, b) => a - b));
+});
+
 test("a log line on stdout is reported while the server runs, and again from the transcript", async () => {
   const tap = start(
     "--out",

@@ -12,8 +12,10 @@ import type { LinterOptions } from "./types.js";
 
 /** The one rule of the protocol that is about framing, which only a reader of text can apply. */
 export const STRAY_OUTPUT_RULE = "stdio-only-messages";
+/** Only an HTTP archive shows what a browser was allowed to do. */
+export const CORS_RULE = "cors-allows-client";
 /** The ids that `off` takes, besides those of the hosts' limits. */
-export const RULE_IDS: readonly string[] = [...rules.map(({ id }) => id), STRAY_OUTPUT_RULE];
+export const RULE_IDS: readonly string[] = [...rules.map(({ id }) => id), STRAY_OUTPUT_RULE, CORS_RULE];
 
 /** Throws an `McpSchemaError` for what a caller got wrong. */
 export function assertOptions(revision: Revision | undefined, options: LinterOptions): void {

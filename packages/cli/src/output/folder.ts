@@ -1,3 +1,4 @@
+import { isHostRule } from "@mcp-schema/lint/internal";
 import type { Finding } from "./format.js";
 
 /** How many differently worded findings of one rule at one pointer are shown in full. */
@@ -14,11 +15,13 @@ export interface Repeats {
   readonly rule: string;
   readonly wording: string;
   count: number;
+  /** For a host's limit: the first few keywords or names that break it. */
+  readonly subjects: Set<string>;
   readonly lines: number[];
   hasMoreLines: boolean;
 }
 
-/** Tells new findings from repeats: the same rule, pointer and message, apart from their numbers. */
+/** Tells new findings from repeats: the same rule, pointer and message, apart from their numbers, or the same limit of a host. */
 export class Folder {
   readonly repeats: Repeats[] = [];
   /** Findings past the limit that are like none shown. */
@@ -27,22 +30,35 @@ export class Folder {
 
   /** Counts a finding, and says whether it is to be left out. */
   fold({ file, place: { line, column }, rule, pointer, from, message }: Finding): boolean {
-    const kind = withoutNumbers(`${rule} ${from} ${pointer}`);
-    const wording = withoutNumbers(message);
+    const isLimit = isHostRule(rule);
+    const kind = isLimit ? rule : withoutNumbers(`${rule} ${from} ${pointer}`);
+    const wording = isLimit ? "" : withoutNumbers(message);
     const shown = this.#kinds.get(kind) ?? [];
     const like = shown.find((each) => each.wording === wording) ?? shown[MAX_WORDINGS - 1];
     if (like) {
       like.count++;
+      const subject = isLimit && /^[^"]{0,32}("[^"]+")/.exec(message)?.[1];
+      if (subject && like.subjects.size <= MAX_LINES) like.subjects.add(subject);
       if (like.lines.includes(line)) return true;
       if (like.lines.length < MAX_LINES) like.lines.push(line);
       else like.hasMoreLines = true;
       return true;
     }
-    if (this.repeats.length >= MAX_SHOWN) {
+    if (this.repeats.length >= MAX_SHOWN && !isLimit) {
       this.unlisted++;
       return true;
     }
-    const first = { file, line, column, rule, wording, count: 0, lines: [], hasMoreLines: false };
+    const first = {
+      file,
+      line,
+      column,
+      rule,
+      wording,
+      count: 0,
+      subjects: new Set<string>(),
+      lines: [],
+      hasMoreLines: false,
+    };
     this.repeats.push(first);
     this.#kinds.set(kind, [...shown, first]);
     return false;

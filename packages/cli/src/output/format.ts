@@ -54,13 +54,10 @@ export function printing(format: Format, secrets: Secrets, write: (text: string)
   };
 }
 
-/** Hands what the linter says about one input to a format. */
-export function listenerFor(file: string, format: Format, write: (text: string) => void, note = write): TextListener {
+/** Hands what the linter says about one input to a format that is `printing`. */
+export function listenerFor(file: string, format: Format, note: (text: string) => void): TextListener {
   return {
-    finding(finding, context) {
-      const text = format.finding({ file, ...finding, ...context });
-      if (text) write(text);
-    },
+    finding: (finding, context) => void format.finding({ file, ...finding, ...context }),
     note(text) {
       format.note?.(file, text);
       note(text);

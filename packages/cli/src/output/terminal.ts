@@ -40,10 +40,6 @@ export class Terminal {
     for (const stream of [io.stdout, io.stderr]) stream.on("error", () => {});
   }
 
-  write(text: string): void {
-    this.#pending += text;
-  }
-
   /** Takes lines for people, whose parts from the input are `printable`. */
   print(text: string): void {
     this.#pending += `${this.secrets.mask(text)}\n`;

@@ -70,10 +70,11 @@ export class TextFormat implements Format {
     return `${bold(verdict)} in ${read.filter(Boolean).join(" and ")}${files}${leftOut.join("")}${failed}\n`;
   }
 
-  #describe({ file, line, column, rule, count, lines, hasMoreLines }: Repeats): string {
+  #describe({ file, line, column, rule, count, subjects, lines, hasMoreLines }: Repeats): string {
     const where = `${lines.length === 1 ? "line" : "lines"} ${lines.join(", ")}${hasMoreLines ? ", …" : ""}`;
+    const such = subjects.size > 0 ? `, such as ${safe([...subjects].join(", "))}` : "";
     const first = this.#colors.bold(`${printable(file)}:${line}:${column}:`);
-    return `${first} ${formatNumber(count)} more like this (${rule}), on ${where}`;
+    return `${first} ${formatNumber(count)} more like this (${rule}), on ${where}${such}`;
   }
 }
 

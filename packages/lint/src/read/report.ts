@@ -5,9 +5,9 @@ import { Secrets } from "../secrets/secrets.js";
 import type { ConnectionLinter } from "../traffic/connection-linter.js";
 import { Connections } from "../traffic/connections.js";
 import { type Reading, readTranscriptLine } from "../transcript-line.js";
-import type { Position } from "../types.js";
+import type { Finding, Position } from "../types.js";
 import { shorten } from "../words.js";
-import { type Check, markOf, problemOf, type Verdict } from "./checks/check.js";
+import { type Check, type EntryMark, markOf, problemOf, type Verdict } from "./checks/check.js";
 import { RuleCheck } from "./checks/rule-check.js";
 import { framingProblems, isStrayOutput } from "./checks/stray-output.js";
 import {
@@ -19,10 +19,12 @@ import {
   looksLikeMessage,
   type Problem,
 } from "./formats/item.js";
-import { locate, type Source } from "./text/source.js";
+import { locate, type Place, type Source } from "./text/source.js";
 import type { CheckedMessage, Summary, TextFinding, TextListener, TextOptions } from "./types.js";
 
 const MAX_NOTES = 100;
+/** More than an excerpt shows on either side of a place. */
+const KEPT_AROUND = 512;
 const ASK_FOR_REVISION = `pass --revision ${REVISIONS.join(" or --revision ")}`;
 
 export interface ReportOptions extends TextOptions {
@@ -60,7 +62,12 @@ export class Report {
     this.#secrets = options.secrets ?? new Secrets();
     this.#check = options.check ?? new RuleCheck();
     this.#connections = new Connections(
-      { ...options, assume: this.#check.assume, onlyFollows: this.#check.replacesRules },
+      {
+        ...options,
+        assume: this.#check.assume,
+        onlyFollows: this.#check.replacesRules,
+        detach: (finding, revision) => this.#detach(finding, revision),
+      },
       {
         chose: (revision, note) => {
           this.revision ??= revision;
@@ -167,6 +174,22 @@ export class Report {
         this.#listener.finding(finding, { place, index: this.#indexes.get(source) });
       });
     }
+  }
+
+  /** Keeps of a long message only the masked text around the finding's place. */
+  #detach(finding: Finding, revision: Revision): Finding {
+    const { source, at } = problemOf(finding, revision);
+    if (source.text.length <= 2 * KEPT_AROUND) return finding;
+    const [{ line, column, lineText, start, length }] = locate(source, [at], this.#secrets.mask(source.text)) as [
+      Place,
+    ];
+    const offset = Math.min(start, KEPT_AROUND);
+    // A slice of a string keeps the whole of it alive.
+    const text = [...lineText.slice(start - offset, start + KEPT_AROUND)].join("");
+    const part: Source = { ...source, text, line, indent: column - 1 - (source.isDecoded ? 0 : offset) };
+    const index = this.#indexes.get(source) ?? this.#messages;
+    if (this.#listener.message) this.#indexes.set(part, index);
+    return { ...finding, mark: { ...(finding.mark as EntryMark), source: part, span: { offset, length } } };
   }
 
   #note(text: string): void {

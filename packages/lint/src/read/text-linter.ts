@@ -6,6 +6,7 @@ import type { Item, Reader } from "./formats/item.js";
 import { jsonProblem } from "./formats/payload.js";
 import { TrafficReader } from "./formats/traffic.js";
 import { transcriptItems } from "./formats/transcript.js";
+import { withoutOtherFiles } from "./other-files.js";
 import { Report } from "./report.js";
 import { type Line, LineSplitter, unusableInput } from "./text/lines.js";
 import { type Piece, ValueReader } from "./text/values.js";
@@ -29,7 +30,7 @@ export function lintText(text: string | Uint8Array, options: TextOptions = {}): 
 export function createTextLinter(listener: TextListener, options: TextOptions = {}): TextLinter {
   assertOptions(options.revision, options);
   const reader = new TrafficReader();
-  return pipe(reader, new Report(options, listener), (hasErrors) => {
+  return pipe(withoutOtherFiles(reader), new Report(options, listener), (hasErrors) => {
     // A server's stray output is a fault of the traffic even where no message was kept.
     if (reader.hasTraffic && hasErrors) return undefined;
     const cause = reader.hasTraffic
@@ -56,8 +57,10 @@ export function createTextValidator(listener: TextListener, options: ValidatorOp
     end: () => [...values.end()].flatMap(itemsOf),
   };
   const check = type === undefined ? new SchemaCheck(acceptsUnknown, !!options.hosts?.length) : definitionCheck(type);
-  return pipe(reader, new Report({ ...options, check }, listener), (hasErrors) =>
-    hasErrors ? undefined : "is empty: there is nothing to check",
+  return pipe(
+    type === undefined ? withoutOtherFiles(reader) : reader,
+    new Report({ ...options, check }, listener),
+    (hasErrors) => (hasErrors ? undefined : "is empty: there is nothing to check"),
   );
 }
 

@@ -65,9 +65,11 @@ export class KnownValues {
       if (isWord || branch.ends === "anywhere") found = at;
     }
     if (!mayBeCut || length < ENOUGH.cut || (found === at && length < ENOUGH.always)) return found;
-    if (isAt(ELLIPSIS, text, at)) return at;
+    const part = text.slice(start, at);
+    // A torn line has no ellipsis, but no ordinary word at its end has both letters and digits.
+    if (isAt(ELLIPSIS, text, at) || (at === text.length && /\d/.test(part) && /[a-z]/i.test(part))) return at;
     // Paths, addresses and sentences often start alike.
-    const isEnough = length >= ENOUGH.always || (length >= ENOUGH.word && !/[/ ]/.test(text.slice(start, at)));
+    const isEnough = length >= ENOUGH.always || (length >= ENOUGH.word && !/[/ ]/.test(part));
     return isEnough && isAt(REST_OF_WORD, text, at) ? REST_OF_WORD.lastIndex : found;
   }
 }

@@ -16,8 +16,7 @@ import { HostLimits } from "./host-limits.js";
 import { Senders, type Turn } from "./senders.js";
 
 const maxHeldFindings = 10_000;
-const maxHeldBytes = 16 * 2 ** 20;
-const bytesPerFinding = 512;
+const bytesPerFinding = 2048;
 const bytesWhenEmpty = 16_384;
 const forgottenConnection =
   "the connection's earlier lines were forgotten among too many others, so nothing from here on is checked against them";
@@ -25,6 +24,8 @@ const forgottenConnection =
 export interface Settings extends LinterOptions {
   /** Runs no rules, for a caller that wants only each message's sender and request. */
   readonly onlyFollows?: boolean | undefined;
+  /** Gives a finding a form that keeps little alive, since it is to wait for the end. */
+  readonly detach?: (finding: Finding, revision: Revision) => Finding;
 }
 
 /** What came of one pushed line. */
@@ -35,8 +36,6 @@ export interface Checked extends Turn {
 /** The findings of one pushed line, as they are gathered. */
 interface Report {
   readonly position: Position;
-  /** The bytes that the line's mark may keep alive. They count once, however many findings wait for the end. */
-  weight: number;
   findings: Finding[];
   readonly counts: Map<Rule, number>;
 }
@@ -62,7 +61,6 @@ export class ConnectionLinter {
   readonly #held: Finding[] = [];
   /** Faults only if no later line withdraws them. */
   readonly #pending = new Map<Rule, Finding>();
-  #heldBytes = 0;
 
   constructor(revision: Revision, settings: Settings) {
     const trackers = officialExtensions.flatMap(({ State }) => State ?? []);
@@ -75,7 +73,7 @@ export class ConnectionLinter {
   }
 
   get bytes(): number {
-    const besides = this.#senders.memory.bytes + this.hostLimits.memory.bytes + this.#heldBytes;
+    const besides = this.#senders.memory.bytes + this.hostLimits.memory.bytes + this.#held.length * bytesPerFinding;
     return bytesWhenEmpty + this.#connection.bytes + besides;
   }
 
@@ -85,7 +83,7 @@ export class ConnectionLinter {
   }
 
   push({ recorded, from: named, gap, problems, passedOver }: Reading, position: Position): Checked {
-    const report: Report = { position, weight: recorded?.weight ?? 0, findings: [], counts: new Map() };
+    const report: Report = { position, findings: [], counts: new Map() };
     for (const message of problems) this.#report(report, schemaRule, { pointer: "", message });
     if (passedOver) this.#report(report, checkedRule, { pointer: "", message: passedOver });
     if (this.#isResumed) this.#report(report, checkedRule, { pointer: "", message: forgottenConnection });
@@ -123,7 +121,6 @@ export class ConnectionLinter {
 
   end(): Finding[] {
     const held = this.#held.splice(0);
-    this.#heldBytes = 0;
     const pending = [...this.#pending.values()];
     this.#pending.clear();
     const last = connectionRules
@@ -220,10 +217,11 @@ export class ConnectionLinter {
       this.#pending.set(rule, finding);
     } else if (!fault.ifWhole) {
       report.findings.push(finding);
-    } else if (this.#held.length < maxHeldFindings && this.#heldBytes < maxHeldBytes) {
-      this.#held.push(finding);
-      this.#heldBytes += bytesPerFinding + (finding.mark === undefined ? 0 : report.weight);
-      report.weight = 0;
+    } else if (this.#held.length < maxHeldFindings) {
+      this.#held.push(this.#settings.detach?.(finding, this.revision) ?? finding);
+    } else if (this.#connection.seemsWhole()) {
+      const message = `${finding.message}, unless the transcript began late`;
+      report.findings.push({ ...finding, level: "should", message });
     }
   }
 

@@ -6,7 +6,7 @@ import { bytesOf, keyOf } from "../size.js";
 import { Memory } from "../state/memory.js";
 import { toolsIn } from "../tool-file.js";
 import type { Finding, Position } from "../types.js";
-import { counted, formatNumber } from "../words.js";
+import { formatNumber } from "../words.js";
 
 export function isHostRule(id: string): boolean {
   return hosts.some((host) => String(id).startsWith(`host/${host}/`));
@@ -14,7 +14,7 @@ export function isHostRule(id: string): boolean {
 
 /** An MCP tool cannot say that it is strict, so the proxy offers only Anthropic's plain form. */
 function wayOut(host: string): string {
-  return `If the server is not yours, run it under \`mcp-schema proxy --host ${host.replace("anthropic-strict", "anthropic")}\`.`;
+  return `If the server is not yours, run it under \`mcp-schema proxy --host ${host.replace("anthropic-strict", "anthropic")}\``;
 }
 
 /** Counts the tools that each host would refuse, for a user who has named no host. */
@@ -37,7 +37,7 @@ export class HostRefusals {
   get sentence(): string | undefined {
     const counts = [...this.#counts].map(([host, count]) => `${host} ${formatNumber(count)}`).join(", ");
     if (!counts) return undefined;
-    return `of ${counted(this.#names.size, "tool")}, hosts would refuse: ${counts}; --host <name> says why`;
+    return `tools that a host would refuse, out of ${formatNumber(this.#names.size)}: ${counts}; --host <name> says why`;
   }
 }
 
@@ -79,7 +79,7 @@ export class HostLimits {
         level: level === "refused" ? "must" : "should",
         index: position.index,
         pointer: index === undefined ? list : `${kept[index]?.pointer}${pointer}`,
-        message: index === undefined ? message : `${message} ${wayOut(host)}`,
+        message: index === undefined ? message : `${message}. ${wayOut(host)}`,
         link: source,
         ...(position.mark !== undefined && { mark: position.mark }),
       }),

@@ -5,7 +5,7 @@ import type { Assume } from "../../traffic/version-finder.js";
 import type { Reading } from "../../transcript-line.js";
 import type { Finding, Position, Side } from "../../types.js";
 import type { Entry, Problem } from "../formats/item.js";
-import type { Source } from "../text/source.js";
+import type { Source, Span } from "../text/source.js";
 
 /** The mark of an entry: where it stands in the input. It leaves out the parsed message, so that keeping it costs less. */
 export interface EntryMark {
@@ -13,6 +13,8 @@ export interface EntryMark {
   readonly root: string;
   /** Undefined for a bare message. */
   readonly from: Side | undefined;
+  /** Where `source` is only a part of the message: the place of the one finding that has this mark. */
+  readonly span?: Span;
 }
 
 /** What a report holds each entry to. */
@@ -38,10 +40,10 @@ export function markOf({ source, root = "", envelope }: Entry): EntryMark {
 
 /** The parts of a problem that place it at `pointer` in an entry's message. */
 export function within(
-  { source, root, from }: EntryMark,
+  { source, root, from, span }: EntryMark,
   pointer: string,
 ): Omit<Problem, "rule" | "level" | "message"> {
-  return { source, from, pointer, at: root + pointer };
+  return { source, from, pointer, at: span ?? root + pointer };
 }
 
 /** A finding with an empty `link` has no page to name, and one without gets that of its rule. */

@@ -22,6 +22,18 @@ import type { Check, EntryMark, Verdict } from "./check.js";
 
 /** The lists of a result whose items may have a `_meta.ui`, with its definition. */
 const UI_LISTS = { tools: McpUiToolMeta, resources: McpUiResourceMeta, contents: McpUiResourceMeta };
+/** The field that shows which method a server's result answers. */
+const METHOD_BY_FIELD = Object.entries({
+  content: "tools/call",
+  contents: "resources/read",
+  messages: "prompts/get",
+  prompts: "prompts/list",
+  resources: "resources/list",
+  resourceTemplates: "resources/templates/list",
+  completion: "completion/complete",
+  serverInfo: "initialize",
+  supportedVersions: "server/discover",
+});
 
 /** Holds messages to the schema of a revision and of the official extensions that they declare, and tools to `Tool`. */
 export class SchemaCheck implements Check {
@@ -55,7 +67,8 @@ export class SchemaCheck implements Check {
     const listed = keptTools(message);
     const tools = turn.request || envelope ? undefined : listed;
     const isMessage = !tools || looksLikeMessage(message);
-    const request = turn.request ?? envelope?.inResponseTo;
+    const mayGuess = turn.from === "server" && !this.#acceptsUnknown && !linter.channel;
+    const request = turn.request ?? envelope?.inResponseTo ?? (mayGuess ? methodAnsweredBy(field) : undefined);
     if (!tools && !request && field.has("result")) this.#unasked++;
     if (listed) this.#refusals?.add(listed.map(({ tool }) => tool));
     const findings = [
@@ -132,6 +145,14 @@ export function definitionCheck(name: string): Check {
       return { from: undefined, findings: [...faults, ...hostLimits.findingsOf(message, position)] };
     },
   };
+}
+
+/** For a response whose request is not in the input. A client's sampled message or filled form has `content` too. */
+function methodAnsweredBy(message: Field): string | undefined {
+  const result = message.get("result");
+  if (result.has("role") || result.has("action")) return undefined;
+  const [first, second] = METHOD_BY_FIELD.filter(([key]) => result.has(key));
+  return second ? undefined : first?.[1];
 }
 
 /** The tools of a value that stands for a tool file. An empty list is rather an empty batch. */

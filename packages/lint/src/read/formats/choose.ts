@@ -1,7 +1,9 @@
 import type { Line } from "../text/lines.js";
+import { claudeCode } from "./claude-code.js";
 import { claudeDesktop } from "./claude-desktop.js";
 import { STATUS_LINE } from "./curl.js";
 import { CURL_COMMAND } from "./curl-command.js";
+import { cursor } from "./cursor.js";
 import { HostLogReader } from "./host-log.js";
 import type { Reader } from "./item.js";
 import { JsonReader } from "./json.js";
@@ -9,7 +11,7 @@ import { PasteReader } from "./paste.js";
 import { FENCE } from "./prose.js";
 import { vscode } from "./vscode.js";
 
-const HOST_LOGS = [claudeDesktop, vscode];
+const HOST_LOGS = [claudeDesktop, vscode, cursor, claudeCode];
 
 /** Other JSON may stand first in a host's log: a server's own logging, or its configuration. */
 const ONE_LINE_MESSAGE = /^\s*(?:\[\s*)?\{(?=\s*").*?"jsonrpc"/s;

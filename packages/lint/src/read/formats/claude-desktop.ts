@@ -1,5 +1,6 @@
 import type { Side } from "../../types.js";
-import type { LogEvent, LogFormat } from "./host-log.js";
+import { NOT_JSON } from "./complaints.js";
+import type { LogEvent, LogFormat } from "./log-format.js";
 
 const LEVEL = String.raw`\[(?:debug|info|warn|error)\]`;
 /** A server's standard error shares the log, and may leave its line open before the time. */
@@ -8,9 +9,6 @@ const LEAD = String.raw`^(?:[^"]{0,1000}?T[\d:.]{8,12}Z |[^[{"]{0,64})`;
 const PREFIX = new RegExp(String.raw`${LEAD}(?:${LEVEL} \[(.{1,200}?)\]|\[(.{1,200}?)\] ${LEVEL}) `);
 const MESSAGE = /^Message from (client|server): /;
 const STATUS = /^(?:Server started and connected|(?:Server|Client) transport closed|Using MCP server command)/;
-/** The words of `JSON.parse`, of which only some quote what the host read. */
-const NOT_JSON =
-  /^(?:(?:Unexpected token '.{1,2}', )?(?:\.\.\.)?"(.{0,64}?)"(?:\.\.\.)? is not valid JSON|(?:Unexpected|Expected|Unterminated|Bad|No number) .{0,64}JSON (?:at position \d+|input))/;
 const METADATA = " { metadata: undefined }";
 /** It may fall inside a string and leave valid JSON. */
 const TRUNCATION = /\[(\d+) chars truncated\]/;

@@ -3,6 +3,7 @@ import { valueAt } from "@mcp-schema/core/internal";
 import { partsOf, type Source } from "../text/source.js";
 import { CUT_OFF } from "../text/syntax.js";
 import { type Piece, readSource, valueIn } from "../text/values.js";
+import { corsProblems } from "./cors.js";
 import { inWireOrder, type RecordedExchange } from "./exchange-order.js";
 import { addHeader, type HeaderMap, isRequest, newHeaders } from "./http.js";
 import { type Item, looksLikeMessage } from "./item.js";
@@ -26,11 +27,16 @@ export function harItems(source: Source, entries: readonly unknown[]): Item[] {
   const nextPlace = (): Source => places.next().value as Source;
   const exchanges = entries
     .map((entry) => ({ entry, exchange: exchangeOf(entry, nextPlace) }))
-    .filter(({ entry }) => !REDIRECTS.includes(valueAt(entry, ["response", "status"])))
     .sort((a, b) => startOf(a.entry) - startOf(b.entry) || 0)
     .map(({ exchange }) => exchange);
   const servers = new Set(exchanges.filter(showsMcp).map(({ request }) => request.server));
-  return inWireOrder(exchanges.filter(({ request }) => servers.has(request.server)));
+  const ofServers = exchanges.filter(({ request }) => servers.has(request.server));
+  return [
+    ...inWireOrder(ofServers.filter(({ reply }) => !REDIRECTS.includes(reply?.status))),
+    ...ofServers.flatMap(({ request: { headers = {}, server }, reply, place }) =>
+      reply ? corsProblems(headers, reply, decoded(`HTTP ${reply.status} from ${server}`, place)) : [],
+    ),
+  ];
 }
 
 function startOf(entry: unknown): number {
@@ -44,7 +50,7 @@ function listedEvents(entry: unknown): unknown[] {
 }
 
 /** `nextPlace` gives the place of the request's body, then of the reply's, then of each listed event. */
-function exchangeOf(entry: unknown, nextPlace: () => Source): RecordedExchange {
+function exchangeOf(entry: unknown, nextPlace: () => Source): RecordedExchange & { readonly place: Source } {
   const body = bodyOf(valueAt(entry, ["request"]), nextPlace());
   const receivedAt = nextPlace();
   const listed = listedEvents(entry).flatMap((event) => listedEventOf(event, nextPlace()));
@@ -77,6 +83,7 @@ function exchangeOf(entry: unknown, nextPlace: () => Source): RecordedExchange {
     },
     // A request that failed, or was still waiting, has status 0 or -1.
     reply: status > 0 ? { status, headers } : undefined,
+    place: receivedAt,
     messages,
     missing: isDue && isLost && messages.length === 0 ? decoded(JSON.stringify(content ?? {}), receivedAt) : undefined,
   };
@@ -111,6 +118,7 @@ function showsMcp({ request, messages }: RecordedExchange): boolean {
   };
   return (
     Object.keys(request.headers ?? {}).some((name) => name.startsWith("mcp-")) ||
+    /\bmcp-/i.test(request.headers?.["access-control-request-headers"] ?? "") ||
     [request.body, ...messages].some(isKnown)
   );
 }

@@ -2,29 +2,16 @@ import type { Side } from "../../types.js";
 import type { Line } from "../text/lines.js";
 import type { Source } from "../text/source.js";
 import { type Piece, readSource, valueIn } from "../text/values.js";
+import { complaintItems } from "./complaints.js";
 import type { Item, Reader } from "./item.js";
+import type { LogFormat } from "./log-format.js";
 import { PassedOver } from "./passed-over.js";
 import { PasteReader } from "./paste.js";
 import { cutItems, payloadItems } from "./payload.js";
 import { FENCE } from "./prose.js";
 import { Restarts } from "./restarts.js";
 
-/** What a line of a host's log says about one server. `start` and `end` are offsets in the line. */
-export type LogEvent = { readonly server: string } & (
-  | { readonly kind: "start" }
-  | { readonly kind: "status" }
-  | { readonly kind: "message"; readonly from: Side; readonly start: number; readonly end: number }
-  | { readonly kind: "cut"; readonly from: Side; readonly start: number; readonly end: number; readonly cause: string }
-  /** The host quotes something else that the server wrote to its standard output. */
-  | { readonly kind: "stray"; readonly text: string; readonly start: number; readonly end: number }
-);
-
-export interface LogFormat {
-  /** Undefined for a line that is not this host's, or that says nothing about the connection. */
-  parse(line: string): LogEvent | undefined;
-  readonly whyNothing: string;
-}
-
+const MAX_COMPLAINT_LENGTH = 2 ** 20;
 const JSON_FENCE = /^\s*(?:```|~~~)\s*json/i;
 
 /** Reads a log in which each event is one line, among other text. */
@@ -36,13 +23,36 @@ export class HostLogReader implements Reader {
   /** A report that quotes a log may give further messages in blocks of JSON. Other JSON is a server's own logging. */
   readonly #blocks = new PasteReader(this.#passedOver);
   #isInBlock = false;
+  /** A complaint whose list of issues goes on in the next lines. */
+  #complaint: Source | undefined;
 
   constructor(format: LogFormat) {
     this.#format = format;
     this.whyNothing = format.whyNothing;
   }
 
-  push(line: Line): Iterable<Item> {
+  *push(line: Line): Generator<Item> {
+    const open = this.#complaint;
+    if (open && /^(?:\s|\]|$)/.test(line.text) && open.text.length < MAX_COMPLAINT_LENGTH) {
+      this.#complaint = { ...open, text: `${open.text}\n${line.text}` };
+      return;
+    }
+    yield* this.#endComplaint();
+    yield* this.#read(line);
+  }
+
+  *end(): Generator<Item> {
+    yield* this.#endComplaint();
+    yield* this.#blocks.end();
+  }
+
+  #endComplaint(): Item[] {
+    const items = this.#complaint ? complaintItems(this.#complaint) : [];
+    this.#complaint = undefined;
+    return items;
+  }
+
+  #read(line: Line): Iterable<Item> {
     // A web page gives no-break spaces to whoever copies from it.
     const event = this.#format.parse(line.text.replaceAll("\u00a0", " "));
     if (!event) return this.#otherText(line);
@@ -51,13 +61,13 @@ export class HostLogReader implements Reader {
 
     const source: Source = { text: line.text.slice(event.start, event.end), line: line.number, indent: event.start };
     if (event.kind === "message") return this.#message(readSource(source, line.fault), event, line);
+    if (event.kind === "complaint") {
+      this.#complaint = { ...source, text: source.text.replaceAll("\u00a0", " ") };
+      return source.text.trimEnd().endsWith("[") ? [] : this.#endComplaint();
+    }
     const connection = this.#restarts.current(event.server);
     if (event.kind === "stray") return payloadItems({ source, value: event.text }, { from: "server", connection });
     return cutItems(source, { offset: 0, length: source.text.length }, event.cause, { from: event.from, connection });
-  }
-
-  end(): Iterable<Item> {
-    return this.#blocks.end();
   }
 
   #message(piece: Piece, { server, from }: { server: string; from: Side }, line: Line): Item[] {

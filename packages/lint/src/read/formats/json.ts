@@ -1,6 +1,7 @@
 import { toolsIn } from "../../tool-file.js";
 import type { Line } from "../text/lines.js";
 import { type Piece, ValueReader, valueIn } from "../text/values.js";
+import { claudeCode, isClaudeCodeLog } from "./claude-code.js";
 import { documentItems } from "./document.js";
 import { harEntries } from "./har.js";
 import type { Reader } from "./item.js";
@@ -32,6 +33,7 @@ export class JsonReader implements Reader {
     if (this.#isFirst && toolsIn(value)?.length)
       this.whyNothing = "it holds tools and no messages, and `mcp-schema validate` checks those";
     if (harEntries(value)) this.whyNothing = "no request in this HTTP archive carries an MCP message";
+    if (this.#isFirst && isClaudeCodeLog(value)) this.whyNothing = claudeCode.whyNothing;
     this.#isFirst = false;
     if (!this.#loneList) yield* (isList ? undefined : documentItems(piece)) ?? transcriptItems(piece);
   }

@@ -3,13 +3,15 @@ import stripAnsi from "strip-ansi";
 import { isBlank, type Line, NOT_TEXT } from "../text/lines.js";
 import { readerByHead, readerByLine } from "./choose.js";
 import type { Reader } from "./item.js";
-import { CUT_RULE, type Item, isEntry, isProblem, looksLikeMessage } from "./item.js";
+import { CUT_RULE, type Item, isEntry, isProblem, JSON_RULE, looksLikeMessage } from "./item.js";
 import { JsonReader } from "./json.js";
 
 /** How much of a file may be read to tell its format. */
 const HEAD_CHARACTERS = 2 ** 20;
 /** How many items are kept from before the first message. */
 const MAX_EARLY_ITEMS = 10_000;
+const TOO_MANY_EARLY =
+  "past the first 10,000 values that are no messages, those before the first message were not reported";
 
 /** Reads traffic in whichever format it comes. Of a file with no message at all, it gives only faults of syntax. */
 export class TrafficReader implements Reader {
@@ -76,11 +78,14 @@ export class TrafficReader implements Reader {
       }
       if (!this.#early) yield item;
       else if (this.#early.length < MAX_EARLY_ITEMS) this.#early.push(item);
+      else yield isEntry(item) ? { note: TOO_MANY_EARLY } : item;
     }
   }
 }
 
 function showsTraffic(item: Item): boolean {
+  // A host's complaint is of a message that it got.
+  if (isProblem(item)) return item.from !== undefined && ![CUT_RULE, JSON_RULE].includes(item.rule);
   if (!isEntry(item)) return false;
   return (
     item.envelope !== undefined ||

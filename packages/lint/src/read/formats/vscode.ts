@@ -1,5 +1,5 @@
 import { readSource } from "../text/values.js";
-import type { LogEvent, LogFormat } from "./host-log.js";
+import type { LogEvent, LogFormat } from "./log-format.js";
 
 const PREFIX = /^[^[{"]{0,64}\[(?:trace|debug|info|warning|error)\] |^(?=\[(?:editor|server) -> )/;
 const MESSAGE = /^\[(?:(editor) -> server|server -> editor)\] /;
