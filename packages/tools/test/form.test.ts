@@ -168,6 +168,8 @@ describe("defineForm", () => {
     ["Zod's set", z.object({ at: z.set(z.enum(["a"])) })],
     ["Valibot's date", toStandardJsonSchema(v.object({ at: v.date() }))],
     ["ArkType's date", type({ at: "Date" })],
+    ["ArkType's date with a default", type({ at: ["Date", "=", () => new Date()] })],
+    ["ArkType's bigint with a default", type({ at: "bigint = 1n" })],
   ])("refuses %s at its pointer", (_, schema) => {
     expect(() => defineForm(schema)).toThrow(unusableAt("/properties/at"));
   });

@@ -7,7 +7,7 @@ import type { StandardJsonSchema } from "../standard-schema.js";
 const libraryOptions = { unrepresentable: "any", errorMode: "ignore" };
 
 interface ArkTypeSchema {
-  toJsonSchema(options: { fallback(context: { base: object }): object }): object;
+  toJsonSchema(options: { fallback: object }): object;
 }
 
 /** The same schema, set to write the JSON Schema that suits a form. */
@@ -16,9 +16,14 @@ export function withFormConverter(schema: StandardJsonSchema): StandardJsonSchem
   if (!standard?.jsonSchema) return schema;
   const { vendor, jsonSchema } = standard;
   const input: typeof jsonSchema.input = (options) =>
-    // ArkType's standard converter drops the defaults.
     vendor === "arktype" && "toJsonSchema" in schema
-      ? (schema as ArkTypeSchema).toJsonSchema({ fallback: ({ base }) => base })
+      ? withArkTypeDefaults(schema as ArkTypeSchema)
       : jsonSchema.input({ ...options, ...{ libraryOptions } });
   return { "~standard": { jsonSchema: { ...jsonSchema, input } } };
+}
+
+/** ArkType's standard converter drops the defaults. Its own keeps them as they are, even a `Date`. */
+function withArkTypeDefaults(schema: ArkTypeSchema): object {
+  const fallback = { default: ({ base }: { base: object }) => base, defaultValue: () => undefined };
+  return JSON.parse(JSON.stringify(schema.toJsonSchema({ fallback })));
 }
