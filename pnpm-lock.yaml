@@ -264,24 +264,6 @@ importers:
 
   packages/cli:
     dependencies:
-      '@mcp-schema/2026-07-28':
-        specifier: workspace:*
-        version: link:../2026-07-28
-      '@mcp-schema/all':
-        specifier: workspace:*
-        version: link:../all
-      '@mcp-schema/bridge':
-        specifier: workspace:*
-        version: link:../bridge
-      '@mcp-schema/core':
-        specifier: workspace:*
-        version: link:../core
-      '@mcp-schema/lint':
-        specifier: workspace:*
-        version: link:../lint
-      '@mcp-schema/tools':
-        specifier: workspace:*
-        version: link:../tools
       commander:
         specifier: ^14.0.3
         version: 14.0.3
@@ -313,6 +295,24 @@ importers:
         specifier: ^6.0.0
         version: 6.0.0
     devDependencies:
+      '@mcp-schema/2026-07-28':
+        specifier: workspace:*
+        version: link:../2026-07-28
+      '@mcp-schema/all':
+        specifier: workspace:*
+        version: link:../all
+      '@mcp-schema/bridge':
+        specifier: workspace:*
+        version: link:../bridge
+      '@mcp-schema/core':
+        specifier: workspace:*
+        version: link:../core
+      '@mcp-schema/lint':
+        specifier: workspace:*
+        version: link:../lint
+      '@mcp-schema/tools':
+        specifier: workspace:*
+        version: link:../tools
       '@modelcontextprotocol/client':
         specifier: ^2.6.0
         version: 2.6.0
