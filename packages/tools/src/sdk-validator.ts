@@ -1,4 +1,5 @@
 import { UnusableSchemaError } from "./errors.js";
+import { readLeniently } from "./schema/lenient.js";
 import { type CompileOptions, Validator } from "./schema/validator.js";
 import { textOf } from "./tool-result.js";
 
@@ -11,15 +12,16 @@ export interface JsonSchemaValidator {
 }
 
 /**
- * A validator for the official SDK. Like the SDK's own, it asserts formats, unless `formats` is `false`. A schema that
- * cannot be used fails its own values with the reason, so one bad tool does not take its list with it.
+ * A validator for the official SDK. Like the SDK's own, it reads older drafts and OpenAPI's `nullable`, and asserts
+ * formats unless `formats` is `false`. A schema that cannot be used fails its own values with the reason, so one bad
+ * tool does not take its list with it.
  */
 export function createJsonSchemaValidator(options?: CompileOptions): JsonSchemaValidator {
   const settings = { ...options, formats: options?.formats ?? true };
   return {
     getValidator<Value>(schema: unknown) {
       try {
-        const validator = new Validator(schema, settings);
+        const validator = new Validator(schema, settings, "", readLeniently);
         return (input): JsonSchemaValidation<Value> => {
           const checked = validator.check(input);
           if (checked.issues.length > 0) return failure(textOf(checked));

@@ -44,6 +44,17 @@ describe("with formats: true", () => {
     }
   });
 
+  it.each([
+    ["ipv4", "10.0.100.1", "10.0.010.1"],
+    ["uri", "http://[::FFFF:10.0.0.1]/01.02", "http://[::FFFF:10.00.0.1]"],
+    ["uri-reference", "//[01::0:1.2.3.0]", "//[::1.2.3.04]"],
+    ["uri-reference", "?q=%22", '?q="'],
+    ["uri-reference", "./1:b", "1:b"],
+    ["uri-reference", "A+b:c:d", "a_b:c"],
+  ])("%s takes %s and refuses %s", (format, valid, invalid) => {
+    expect([valid, invalid].map((text) => checker(format)(text).verdict)).toEqual(["valid", "invalid"]);
+  });
+
   it("a data URI of a megabyte passes", () => {
     expect(checker("uri")(`data:image/png;base64,${"ab/+".repeat(250_000)}`).verdict).toBe("valid");
   });
@@ -61,10 +72,5 @@ it.skipIf(!data)("formats agree with the JSON Schema Test Suite, but for the nam
   // The rules for international names inside an `xn--` label are not applied.
   const [labels, others] = [true, false].map((is) => wrong.filter((each) => /^hostname takes xn--/i.test(each) === is));
   expect(labels).toHaveLength(23);
-  expect(others).toEqual([
-    'uri-reference takes /a"b',
-    "uri-reference takes //[::ffff:192.168.0.01]/p",
-    "uri-reference takes 1:b",
-    "uri takes http://[::ffff:01.2.3.4]",
-  ]);
+  expect(others).toEqual([]);
 });

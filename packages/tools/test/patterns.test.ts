@@ -100,6 +100,17 @@ describe("the work on a pattern is bounded", () => {
   });
 });
 
+it.each([
+  ["^[^\\000-\\037]+$", "a b", "a\tb"],
+  ["^(a)\\1\\2\\8$", "aa\u00028", "aaa8"],
+  ["^(?=.*\\d){2}(?!x)?[\\w-.]+$", "x-1", "x-y"],
+  ["^\\y[\\B]\\_$", "yB_", "y_"],
+])("%s, which JavaScript reads only without the u flag, is run", (pattern, valid, invalid) => {
+  const { unchecked, check } = compileSchema({ pattern });
+  expect([valid, invalid].map((text) => new RegExp(pattern).test(text))).toEqual([true, false]);
+  expect([check(valid).verdict, check(invalid).verdict, unchecked]).toEqual(["valid", "invalid", []]);
+});
+
 it.each(["(?i)a", "(?i:a)", "(?P<n>a)(?P=n)", "(?>a)", "\\Aa\\z", "[[:alpha:]]", "\\p{Nothing}"])(
   "%s, which JavaScript cannot read, is named as unchecked",
   (pattern) => {

@@ -15,6 +15,8 @@ export interface Resource {
 
 export interface Subschema {
   readonly value: JsonObject | boolean;
+  /** Before any `Rewrite`. References lead through this. */
+  readonly written: unknown;
   readonly pointer: string;
   readonly dialect: Dialect;
   readonly resource: Resource;
@@ -29,6 +31,9 @@ interface Surroundings {
   readonly identifies: boolean;
 }
 
+/** Gives the keywords to read in place of those that a subschema has. */
+export type Rewrite = (written: JsonObject, inherited: Dialect) => JsonObject;
+
 const BASE_URI = "schema://embedded/root";
 
 /** A schema that is held to its dialect, with each reference resolved inside it. */
@@ -38,9 +43,11 @@ export class SchemaDocument {
   readonly subschemas = new Map<string, Subschema>();
   readonly #resources = new Map<string, Resource>();
   readonly #faults: SchemaFault[] = [];
+  readonly #rewrite: Rewrite | undefined;
 
   /** Throws `UnusableSchemaError` with the faults of the gravest kind. */
-  constructor(schema: unknown, pointer: string) {
+  constructor(schema: unknown, pointer: string, rewrite?: Rewrite) {
+    this.#rewrite = rewrite;
     const resource = this.#addResource(BASE_URI, pointer);
     this.#visit(schema, pointer, { dialect: "2020-12", resource, identifies: true });
     this.#refuseFaults();
@@ -64,13 +71,15 @@ export class SchemaDocument {
     this.#faults.push({ pointer, kind, message });
   }
 
-  #visit(value: unknown, pointer: string, around: Surroundings): void {
+  #visit(written: unknown, pointer: string, around: Surroundings): void {
     if (this.subschemas.has(pointer)) return;
-    if (!isSchema(value)) {
-      this.#fault("invalid", pointer, `a schema is an object or a boolean, not ${show(value)}`);
+    if (!isSchema(written)) {
+      this.#fault("invalid", pointer, `a schema is an object or a boolean, not ${show(written)}`);
       return;
     }
-    const members = value === true || value === false ? {} : (value as JsonObject);
+    let value = written as JsonObject | boolean;
+    if (this.#rewrite && typeof value === "object") value = this.#rewrite(value, around.dialect);
+    const members = typeof value === "object" ? value : {};
     const dialect = typeof members.$schema === "string" ? dialectNamed(members.$schema) : around.dialect;
     if (!dialect) {
       const message = `the dialect ${show(members.$schema)} is neither 2020-12 nor draft-07`;
@@ -81,7 +90,7 @@ export class SchemaDocument {
     const hasId = around.identifies && !(dialect === "draft-07" && "$ref" in members && this.subschemas.size > 0);
     const id = hasId && typeof members.$id === "string" ? members.$id : "";
     const resource = this.#resourceFor(id, pointer, around.resource);
-    const subschema: Subschema = { value: value as JsonObject | boolean, pointer, dialect, resource };
+    const subschema: Subschema = { value, written, pointer, dialect, resource };
     this.subschemas.set(pointer, subschema);
     if (around.identifies) addAnchors(subschema, members, id);
     this.#checkPatterns(members, pointer);
@@ -152,7 +161,7 @@ export class SchemaDocument {
   #follow(resource: Resource, fragment: string): Subschema | undefined {
     let { pointer } = resource;
     let enclosing = this.subschemas.get(pointer) as Subschema;
-    let value: unknown = enclosing.value;
+    let value = enclosing.written;
     for (const key of keysOf(fragment)) {
       if (!isContainer(value) || !Object.hasOwn(value, key)) return undefined;
       value = value[key];

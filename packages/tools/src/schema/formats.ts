@@ -22,8 +22,21 @@ export function isKnownFormat(name: unknown): name is Format {
   return typeof name === "string" && Object.hasOwn(descriptions, name);
 }
 
+/** A leading zero in the IPv4 part of an IPv6 host. Some programs read such a number as octal. */
+const PADDED_ADDRESS = /\[[\da-f:]*:(?:\d+\.){0,2}(?:0\d+\.|\d+\.0\d)/i;
+
+/** What the library takes and the format's specification does not. */
+const alsoRefused: Partial<Record<Format, readonly RegExp[]>> = {
+  ipv4: [/\b0\d/],
+  uri: [PADDED_ADDRESS],
+  // A colon in the first segment must end a scheme.
+  "uri-reference": [PADDED_ADDRESS, /"/, /^(?![a-z][a-z\d+.-]*:)[^/?#:]*:/i],
+};
+
 export function formatTest(name: Format): (text: string) => boolean {
-  return libraryFormats[name] as (text: string) => boolean;
+  const test = libraryFormats[name] as (text: string) => boolean;
+  const faults = alsoRefused[name];
+  return faults ? (text) => test(text) && !faults.some((fault) => fault.test(text)) : test;
 }
 
 export function describeFormat(name: Format): string {

@@ -1,9 +1,9 @@
 import { copyJson, JsonError, type JsonObject } from "@mcp-schema/core";
 import { childPointer } from "@mcp-schema/core/internal";
 import { UnusableSchemaError, unsupported } from "../errors.js";
-import { type Resource, SchemaDocument, type Subschema, splitFragment } from "./document.js";
+import { type Resource, type Rewrite, SchemaDocument, type Subschema, splitFragment } from "./document.js";
 import { isKnownFormat } from "./formats.js";
-import { keywords } from "./keywords.js";
+import { keywords, ROOT_ANCHOR } from "./keywords.js";
 import { refuseIfRunaway, refuseIfTooLarge } from "./limits.js";
 import type { Assertions, SchemaNode } from "./node.js";
 
@@ -31,9 +31,9 @@ const assertionKeywords: ReadonlySet<string> = new Set<keyof Assertions>([
 ]);
 
 /** Reads a private copy of a schema that lies at `pointer`. Throws `UnusableSchemaError`. */
-export function readSchema(schema: unknown, pointer = "", assertsFormats = false): SchemaGraph {
+export function readSchema(schema: unknown, pointer = "", assertsFormats = false, rewrite?: Rewrite): SchemaGraph {
   refuseIfTooLarge(schema, pointer);
-  const document = new SchemaDocument(copyOf(schema, pointer), pointer);
+  const document = new SchemaDocument(copyOf(schema, pointer), pointer, rewrite);
   const isDynamic = [...document.subschemas.values()].some(({ $dynamicRef }) => $dynamicRef);
   const pending: { node: SchemaNode; subschema: Subschema; scope: Scope }[] = [];
   let links = 0;
@@ -89,7 +89,7 @@ function newScope(resources: readonly Resource[]): Scope {
 
 function dynamicTarget({ value, $dynamicRef: target }: Subschema, { resources }: Scope): Subschema | undefined {
   if (!target) return undefined;
-  const [, name] = splitFragment((value as JsonObject).$dynamicRef as string);
+  const name = splitFragment((value as JsonObject).$dynamicRef as string)[1] || ROOT_ANCHOR;
   if (target.resource.dynamicAnchors.get(name) !== target) return target;
   return resources.find(({ dynamicAnchors }) => dynamicAnchors.has(name))?.dynamicAnchors.get(name) ?? target;
 }

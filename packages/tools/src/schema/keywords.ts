@@ -8,6 +8,9 @@ export function dialectNamed(uri: string): Dialect | undefined {
   return /^https?:\/\/json-schema\.org\/draft-07\/schema#?$/.test(uri) ? "draft-07" : undefined;
 }
 
+/** The name for the one dynamic anchor of 2019-09, which has none: a dynamic reference to "#" looks for it. */
+export const ROOT_ANCHOR = "_recursiveAnchor";
+
 /** What a dialect's meta-schema asks of one keyword's value. */
 export interface Keyword {
   readonly expected: string;

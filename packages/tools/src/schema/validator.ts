@@ -2,6 +2,7 @@ import { copyJson, type Issue, type IssueCode, JsonError } from "@mcp-schema/cor
 import { childPointer, pointerTo, printable } from "@mcp-schema/core/internal";
 import { Patterns } from "../pattern/pattern.js";
 import { Budget, stepsToCheck, ValueBudget } from "./budget.js";
+import type { Rewrite } from "./document.js";
 import type { Check } from "./engine/check.js";
 import { Evaluator } from "./engine/evaluator.js";
 import { Explainer } from "./explain.js";
@@ -59,8 +60,8 @@ export class Validator {
   readonly #budget: ValueBudget;
 
   /** `pointer` is where the schema lies, for errors. */
-  constructor(schema: unknown, options?: CompileOptions, pointer = "") {
-    const { root, nodes } = readSchema(schema, pointer, options?.formats === true);
+  constructor(schema: unknown, options?: CompileOptions, pointer = "", rewrite?: Rewrite) {
+    const { root, nodes } = readSchema(schema, pointer, options?.formats === true, rewrite);
     this.root = root;
     this.nodes = nodes;
     this.patterns = new Patterns(options?.trusted === true);
