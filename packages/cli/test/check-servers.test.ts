@@ -47,6 +47,16 @@ describe("the official SDKs' servers get no error", () => {
     });
   });
 
+  test.each(["dual", "legacy"])("%s, exercised over HTTP", async (kind) => {
+    const { status, found, stderr } = await check("--exercise", "--url", await serve(await sdkHandler(kind, "sse")));
+    // That SDK answers for an unknown tool as for one that has failed.
+    expect([status, found]).toEqual([
+      0,
+      kind === "legacy" ? ["should unknown-tool-is-protocol-error /result/isError"] : [],
+    ]);
+    expect(stderr).toContain("read 1 resource; got 1 prompt");
+  });
+
   test("server-everything, over stdio, with no tool called unasked", async () => {
     await expectSound("everything", [OLD], "--", process.execPath, everything("index.js"));
     expect(methodsIn("everything.jsonl")).not.toContain("tools/call");

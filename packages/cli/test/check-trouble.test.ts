@@ -3,11 +3,13 @@ import { existsSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { check, cli, read, start } from "./checking.js";
+import { check, cli, read, start, stdio } from "./checking.js";
 import { folder, NEW, OLD, save } from "./helpers.js";
 import { expectGone, isAlive, PATIENT } from "./processes.js";
 import { scriptedCommand, scriptedHandler, serve } from "./servers/index.js";
 import { ADD, refuse } from "./servers/script.mjs";
+
+vi.mock("../src/connection/wait.js", async (original) => ({ ...(await original()), sleep: async () => {} }));
 
 describe("exit status 2", () => {
   test("a crash at the start shows the server's stderr, and costs no earlier recording", async () => {
@@ -26,8 +28,15 @@ describe("exit status 2", () => {
   });
 
   test("a program that floods its output is cut off at the limit", async () => {
-    const { status, stderr, summary } = await check("--", process.execPath, "-e", 'console.log("y\\n".repeat(60_000))');
+    const { status, stderr, summary } = await check(...stdio(OLD, '(console.log("y\\n".repeat(60_000)), {})'));
     expect([status, summary.errors, stderr]).toEqual([2, 1000, expect.stringContaining("limit of 50,000")]);
+  });
+
+  test("credentials in a crashed server's last words are masked", async () => {
+    const crash = '(console.error("API_KEY=zq7Xk9zq7\\nAuthorization: Bearer zq7Yk8zq7"), process.exit(1), {})';
+    const { status, stderr } = await cli("check", ...stdio(OLD, crash));
+    expect([status, stderr]).toEqual([2, expect.stringMatching(/API_KEY=\*+\n/)]);
+    expect(stderr).not.toContain("zq7");
   });
 
   test("a missing program", async () => {
@@ -63,6 +72,25 @@ describe("exit status 2", () => {
     );
     expect(await check("--url", url)).toMatchObject({ status: 2, found: [], stderr: expect.stringMatching(cause) });
   });
+});
+
+test.each([429, 502, 503, 504])("HTTP %i for one revision gives no all-clear for the other", async (code) => {
+  const correct = scriptedHandler(OLD);
+  const url = await serve((incoming, outgoing, message) =>
+    message?.method === "server/discover" ? outgoing.writeHead(code).end() : correct(incoming, outgoing, message),
+  );
+  expect(await check("--url", url)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(`whether the server speaks ${NEW}`),
+  });
+});
+
+test("an error makes the status 1 even if a later request is turned away", async () => {
+  const correct = scriptedHandler(OLD, { tools: [{ name: "a" }] });
+  const url = await serve((incoming, outgoing, message) =>
+    message?.method === "ping" ? outgoing.writeHead(429).end() : correct(incoming, outgoing, message),
+  );
+  expect(await check("--url", url)).toMatchObject({ status: 1, stderr: expect.stringContaining("429") });
 });
 
 describe("a header's value", () => {

@@ -289,3 +289,13 @@ describe.skipIf(!data)("the shared sets", { timeout: 120_000 }, () => {
     }
   });
 });
+
+test("a schema that recurs under a double negation does not overflow the stack", () => {
+  const holding = (inner) =>
+    giving({
+      ...object({ value: { $ref: "#/$defs/self" } }, { required: ["value"] }),
+      $defs: { self: { properties: { a: string }, not: { not: inner } } },
+    });
+  const changes = diffTools([holding({ required: [], items: { $ref: "#/$defs/self" } })], [holding({ required: [] })]);
+  expect(changes.map(({ verdict }) => verdict)).toContain("unknown");
+});

@@ -30,6 +30,7 @@ export async function probeEndpoint(facts: EndpointFacts, send: Send): Promise<P
   };
   // A refusal shows nothing unless the same request without its fault is served.
   if (!(await reach(prober, sound))) return { findings: prober.findings, notTried: ["the probes of the endpoint"] };
+  await probeConcurrency(prober, sound);
   await probeOrigin(prober, sound, facts.isLoopback);
   if (httpSessions || !facts.hasHandshake) await probeGet(prober, httpSessions);
   if (httpSessions) await probeSession(prober, sound, "MCP-Session-Id" in facts.headers);
@@ -51,6 +52,12 @@ async function reach(prober: Prober, sound: SoundRequest): Promise<boolean> {
     prober.url = target;
   }
   return false;
+}
+
+async function probeConcurrency(prober: Prober, sound: SoundRequest): Promise<void> {
+  const all = await Promise.all([1, 2, 3].map(() => prober.try(sound("one of three requests at once"))));
+  const refused = all.find((tried) => tried && !isSuccess(tried.status));
+  if (refused) prober.report(refused, "http-concurrent-requests", "should", "clients do not wait for one answer before they ask again");
 }
 
 async function probeOrigin(prober: Prober, sound: SoundRequest, isLoopback: boolean): Promise<void> {

@@ -29,6 +29,7 @@ const SOURCES = {
   "http-session-not-found": SESSIONS,
   "http-delete-answered": SESSIONS,
   "http-notification-accepted": "basic/transports#sending-messages-to-the-server",
+  "http-concurrent-requests": "basic/transports#sending-messages-to-the-server",
   "http-refusal-has-error": "basic/transports/streamable-http#server-validation",
   "http-no-redirect": "https://github.com/opensearch-project/opensearch-mcp-server-py/issues/271",
 } as const;

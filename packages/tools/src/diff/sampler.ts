@@ -41,15 +41,19 @@ export class Sampler {
     // Each alternative in turn, so that one with endless values hides no other.
     const streams = this.#reasoner.inhabited(schema).map((alternative) => this.of(alternative));
     for (const stream of streams) {
-      const next = this.#reasoner.effort.deeper(() => stream.next());
+      const next = stream.next();
       if (next.done) continue;
       yield next.value;
       streams.push(stream);
     }
   }
 
-  of(alternative: Alternative): Generator<JsonValue> {
-    return filter(this.#candidates(alternative), (value) => this.#reasoner.judge.admits(alternative, value) !== false);
+  *of(alternative: Alternative): Generator<JsonValue> {
+    const { effort, judge } = this.#reasoner;
+    const values = filter(this.#candidates(alternative), (value) => judge.admits(alternative, value) !== false);
+    // A value may be made of others of the same schema, so each counts against the depth.
+    const next = (): IteratorResult<JsonValue> => effort.deeper(() => values.next());
+    for (let step = next(); !step.done; step = next()) yield step.value;
   }
 
   /** Allows one more level of nesting at each try, so that a recursive schema gives its smallest value. */
