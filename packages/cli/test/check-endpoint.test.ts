@@ -86,15 +86,15 @@ test("a probe that is turned away is named as not tried", async () => {
 });
 
 test.each([
-  [200, "", "must http-notification-status"],
-  [400, "", "must http-notification-accepted"],
-  [202, "Accepted", "should http-notification-accepted"],
-])("a notification that gets %i and the body %j", async (status, body, finding) => {
+  [200, "", ["must http-notification-status"]],
+  [400, "", ["should http-post-succeeds", "must http-notification-accepted"]],
+  [202, "Accepted", ["should http-notification-accepted"]],
+])("a notification that gets %i and the body %j", async (status, body, found) => {
   const url = await serveWith(
     OLD,
     (_, reply, message) => message && !("id" in message) && reply.writeHead(status).end(body),
   );
-  expect((await check("--url", url)).found).toEqual([finding]);
+  expect((await check("--url", url)).found).toEqual(found);
 });
 
 describe("a session", () => {
@@ -169,6 +169,25 @@ describe("a request that stands alone", () => {
     const fault = ({ headers }, reply, message) =>
       message?.params?.name && !headers["mcp-name"] && answer(reply, message.id);
     expect((await check("--url", await serveWith(NEW, fault))).found).toEqual([finding]);
+  });
+
+  test("is reported as served, whatever else is wrong with the result", async () => {
+    const fault = ({ headers }, reply, message) =>
+      message && !headers["mcp-method"] && json(reply, 200, { jsonrpc: "2.0", id: message.id, result: {} });
+    expect((await check("--url", await serveWith(NEW, fault))).found).toEqual([
+      "must http-bad-headers-rejected /result",
+    ]);
+  });
+
+  test("does not end the server", async () => {
+    let isDown = false;
+    const fault = (incoming, _, message) => {
+      isDown ||= message?.method === "server/discover" && !message.params._meta;
+      return isDown && incoming.socket.destroy();
+    };
+    expect((await check("--url", await serveWith(NEW, fault))).findings).toMatchObject([
+      { rule: "request-answered", message: expect.stringContaining('from a request with no "_meta" on') },
+    ]);
   });
 
   test("need not name its client", async () => {

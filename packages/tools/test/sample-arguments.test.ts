@@ -8,6 +8,7 @@ test.each([
   ["a default before an example", object({ a: { default: 5, examples: [6] } }), { a: 5 }],
   ["the example of an optional property", object({ a: { examples: ["x"] }, b: { default: null } }, []), { a: "x" }],
   ["no default that its schema refuses", object({ a: { enum: ["x", "y"], default: 1, examples: ["y"] } }), { a: "y" }],
+  ["no default that breaks its format", object({ a: { format: "email", default: "" } }), { a: "a@example.com" }],
   ["an example of the whole", { ...object({ a: { type: "integer" } }), examples: [{}, { a: 7 }] }, { a: 7 }],
   [
     "a nested example behind a reference",
@@ -20,7 +21,7 @@ test.each([
     { a: "xxx", b: 9, c: "2030-01-01" },
   ],
   [
-    "one of two defaults that exclude each other at most",
+    "no defaults where they do not fit together",
     { ...object({ a: { default: 1 }, b: { default: 2 } }, []), maxProperties: 1 },
     {},
   ],

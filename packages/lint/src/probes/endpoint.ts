@@ -1,6 +1,7 @@
 import { forVersion, type Revision } from "@mcp-schema/all";
 import { essenceOf } from "../syntax/text.js";
 import { type HeaderValues, isSuccess, MAX_REDIRECTS, Prober, redirectOf, type Send, type Variation } from "./probe.js";
+import { probeRuleLink } from "./rules.js";
 import { probeSession } from "./session.js";
 import { type Offer, probeStateless, statelessRequest } from "./stateless.js";
 
@@ -35,6 +36,7 @@ export async function probeEndpoint(facts: EndpointFacts, send: Send): Promise<P
   if (httpSessions || !facts.hasHandshake) await probeGet(prober, httpSessions);
   if (httpSessions) await probeSession(prober, sound, "MCP-Session-Id" in facts.headers);
   else await probeStateless(prober, facts);
+  await expectAlive(prober, sound);
   return prober;
 }
 
@@ -54,10 +56,35 @@ async function reach(prober: Prober, sound: SoundRequest): Promise<boolean> {
   return false;
 }
 
+/** A server may pass a probe over, but not end at it. */
+async function expectAlive(prober: Prober, sound: SoundRequest): Promise<void> {
+  if (prober.unanswered) await prober.try(sound("a last sound request"));
+  if (!prober.unanswered) return;
+  const { name, shown } = prober.unanswered;
+  const [rule, message] = [
+    "request-answered",
+    `the server answered nothing more from ${name} on; has it crashed?`,
+  ] as const;
+  prober.findings.push({
+    rule,
+    level: "should",
+    message,
+    link: probeRuleLink(rule, prober.revision),
+    request: shown,
+    reply: "",
+  });
+}
+
 async function probeConcurrency(prober: Prober, sound: SoundRequest): Promise<void> {
   const all = await Promise.all([1, 2, 3].map(() => prober.try(sound("one of three requests at once"))));
   const refused = all.find((tried) => tried && !isSuccess(tried.status));
-  if (refused) prober.report(refused, "http-concurrent-requests", "should", "clients do not wait for one answer before they ask again");
+  if (refused)
+    prober.report(
+      refused,
+      "http-concurrent-requests",
+      "should",
+      "clients do not wait for one answer before they ask again",
+    );
 }
 
 async function probeOrigin(prober: Prober, sound: SoundRequest, isLoopback: boolean): Promise<void> {

@@ -68,6 +68,8 @@ export class Prober {
   readonly findings: ProbeFinding[] = [];
   /** The names of the probes that showed nothing. */
   readonly notTried: string[] = [];
+  /** The first probe without a reply since the last that had one. */
+  unanswered: Pick<Tried, "name" | "shown"> | undefined;
   #requests = 0;
 
   constructor(
@@ -88,12 +90,13 @@ export class Prober {
     const sent = Object.entries({ ...this.headers, ...headers }).filter(([, value]) => value !== undefined);
     const probe = { method, url: this.url, headers: Object.fromEntries(sent) as HeaderValues, message };
     const reply = await this.send(probe);
+    const own = Object.entries(headers ?? {}).flatMap(([key, value]) => (value ? `[${key}: ${value}]` : []));
+    const shown = [method, ...own, ...(message ? [stringify(message)] : [])].join(" ");
+    this.unanswered = reply ? undefined : (this.unanswered ?? { name, shown });
     if (!reply || (reply.status !== expected && isTurnedAway(reply.status))) {
       this.notTried.push(name);
       return undefined;
     }
-    const own = Object.entries(headers ?? {}).flatMap(([key, value]) => (value ? `[${key}: ${value}]` : []));
-    const shown = [method, ...own, ...(message ? [stringify(message)] : [])].join(" ");
     return { name, probe, reply, status: reply.status, shown };
   }
 

@@ -5,6 +5,13 @@ import { rules } from "../rule-list.js";
 import { isSuccess, NO_SUCH, type Prober, type Tried, type Variation } from "./probe.js";
 
 const CLIENT_INFO = { name: "mcp-schema", version: "probe" };
+/** What else is wrong with an answer, the conversation has shown. */
+const REFUSAL_RULES = [
+  "http-bad-headers-rejected",
+  "missing-request-meta-rejected",
+  "http-error-status-400",
+  "http-missing-meta-status-400",
+];
 
 export interface Offer {
   /** The server's. */
@@ -40,7 +47,7 @@ export async function probeStateless(prober: Prober, offer: Offer): Promise<void
     const tried = await prober.try(variation);
     // A server may look the method up before it looks at anything else.
     if (!tried || codeOf(tried) === errorCodes.methodNotFound) continue;
-    if (isSuccess(tried.status) || codeOf(tried) !== undefined) lintReply(prober, tried);
+    if (isSuccess(tried.status) || codeOf(tried) !== undefined) lintReply(prober, tried, REFUSAL_RULES);
     else prober.report(tried, "http-refusal-has-error", "should", "answer 400 with the JSON-RPC error that says why");
   }
 
@@ -89,7 +96,7 @@ function* faultyRequests(prober: Prober, offer: Offer): Generator<Variation> {
 /** A request that has an `Mcp-Name`, for something that does not exist. */
 function namedRequest(prober: Prober, { capabilities, mayCall }: Offer): Request {
   if (mayCall && valueAt(capabilities, ["tools"]))
-    return statelessRequest(prober, "tools/call", { name: `${NO_SUCH}-tool` });
+    return statelessRequest(prober, "tools/call", { name: `${NO_SUCH}-tool`, arguments: {} });
   if (valueAt(capabilities, ["resources"]))
     return statelessRequest(prober, "resources/read", { uri: `${NO_SUCH}://resource` });
   return statelessRequest(prober, "prompts/get", { name: `${NO_SUCH}-prompt` });
@@ -104,14 +111,16 @@ function withoutMeta(prober: Prober, method: string, key?: string): Variation {
 }
 
 /** The linter knows what a request is owed. Its warnings would repeat those about the conversation. */
-function lintReply(prober: Prober, tried: Tried): void {
+function lintReply(prober: Prober, tried: Tried, only?: readonly string[]): void {
   const { name, probe, reply, status } = tried;
   const linter = createLinter(prober.revision);
   linter.push({ from: "client", message: probe.message, headers: probe.headers });
   // A gateway's refusal may have no id, but on its own connection it can only answer this request.
   const id = valueAt(probe.message, ["id"]);
   const message = valueAt(reply.message, ["error"]) ? { ...(reply.message as object), id } : reply.message;
-  const finding = linter.push({ from: "server", message, status }).findLast(({ level }) => level === "must");
+  const finding = linter
+    .push({ from: "server", message, status })
+    .find(({ rule, level }) => only?.includes(rule) ?? level === "must");
   if (!finding) return;
   const { rule, level, pointer } = finding;
   const link = rules.find(({ id }) => id === rule)?.links[prober.revision];

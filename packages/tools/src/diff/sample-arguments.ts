@@ -11,6 +11,8 @@ import { objectWith } from "./kinds/object-examples.js";
 import { authorsValues } from "./sampler.js";
 
 const STEPS = 100_000;
+/** Many servers assert formats. */
+const OPTIONS = { formats: true };
 
 /**
  * Arguments that an input schema accepts, the same on every call: its defaults and examples, and plain values for what
@@ -18,8 +20,8 @@ const STEPS = 100_000;
  */
 export function sampleArguments(inputSchema: unknown): JsonObject | undefined {
   try {
-    const schema = [new Validator(inputSchema, undefined).root, ARGUMENTS];
-    const comparison = new Comparison(new Judge(new Effort(STEPS), undefined), { prefersAuthorsValues: true });
+    const schema = [new Validator(inputSchema, OPTIONS).root, ARGUMENTS];
+    const comparison = new Comparison(new Judge(new Effort(STEPS), OPTIONS), { prefersAuthorsValues: true });
     for (const value of candidates(schema, comparison)) {
       if (comparison.judge.accepts(schema, value)) return value as JsonObject;
     }

@@ -14,6 +14,8 @@ const FORMAT_EXAMPLES = new Map<unknown, string>([
   ["duration", "P1D"],
   ["email", "a@example.com"],
   ["hostname", "example.com"],
+  ["idn-email", "a@example.com"],
+  ["iri", "https://example.com"],
   ["ipv4", "192.0.2.1"],
   ["ipv6", "2001:db8::1"],
   ["time", "00:00:00Z"],
