@@ -81,7 +81,7 @@ describe("--host", () => {
   });
 
   test("without it, a line counts the tools that hosts would refuse", async () => {
-    expect((await cli("check", ...server)).stdout).toMatch(/^Of 1 tool, hosts would refuse: .*vscode 1/m);
+    expect((await cli("check", ...server)).stdout).toMatch(/^Tools that a host would refuse, out of 1: .*vscode 1/m);
   });
 
   test("gives no all-clear for a list that is not whole", async () => {

@@ -74,7 +74,7 @@ describe("the official SDKs' servers get no error", () => {
 test("a sound server gets a short summary", async () => {
   expect(await cli("check", "--call", 'add={"a":1}', ...stdio(NEW))).toEqual({
     status: 0,
-    stdout: `scripted 1.0.0 speaks ${NEW}: listed 1 tool; called add\nNot tried: other tool calls, resource reads and prompts (add --exercise); sampling, roots, tasks and change notifications\nOf 1 tool, hosts would refuse: anthropic-strict 1, openai-strict 1; --host <name> says why\nNo problems in 10 messages\n`,
+    stdout: `scripted 1.0.0 speaks ${NEW}: listed 1 tool; called add\nNot tried: other tool calls, resource reads and prompts (add --exercise); sampling, roots, tasks and change notifications\nTools that a host would refuse, out of 1: anthropic-strict 1, openai-strict 1; --host <name> says why\nNo problems in 10 messages\n`,
     stderr: "",
   });
 });
