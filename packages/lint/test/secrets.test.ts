@@ -45,6 +45,7 @@ describe("a credential that is written as one", () => {
     "/params/arguments/api_key: expected string",
     'Bearer resource_metadata="https://a.example/b"',
     "X-Token-Limit: 4096",
+    "-----END PRIVATE KEY-----\nand then the server stopped",
   ])("is not seen in %s", (text) => expect(mask(text)).toBe(text));
 });
 

@@ -16,6 +16,7 @@ const SERVER_MAPS = [
   [],
 ];
 const HOW_TO_RECORD = ". To record its traffic, put `mcp-schema tap --out session.jsonl --` before its command";
+const OPENING_FENCE = /^\s*```\w*/;
 const ADDRESS_KEYS = ["url", "serverUrl", "httpUrl"];
 
 /** Refuses a file that is about a server, and holds nothing that the protocol defines. Any other goes to `reader`. */
@@ -46,7 +47,7 @@ export function withoutOtherFiles(reader: Reader): Reader {
 
 /** It repeats nothing from the file, whose arguments and addresses often hold credentials. */
 function describe(text: string): string | undefined {
-  const root = leniently(text);
+  const root = leniently(text.replace(OPENING_FENCE, ""));
   const listed = root.get("servers").items()[0] ?? root;
   const entry = listed.has("server") ? listed.get("server") : listed;
   if (isRegistryEntry(entry)) {

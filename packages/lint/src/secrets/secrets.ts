@@ -5,8 +5,8 @@ import { writtenCredentials } from "./written.js";
 
 /** Where the schema of a credential has a value of it. */
 const VALUE_KEYS: readonly string[] = ["default", "const", "enum", "examples", "value"];
-/** The token after a scheme, or a long part such as a cookie's value. */
-const PART = /(?<=^(?:bearer|basic|token) )\S+$|(?![a-z]+(?![\w.~+/%-]))[\w.~+/%-]{8,}/gi;
+/** The token after a scheme, or a long part such as a cookie's value, unless that is a plain word. */
+const PART = /(?<=^(?:[Bb]earer|[Bb]asic|[Tt]oken) )\S+|(?<![\w.~+/%-])(?![a-z]+(?![\w.~+/%-]))[\w.~+/%-]{8,}/g;
 /** What stands in for a credential, and would hide the words of a finding. */
 const PLACEHOLDER = /^(?:\**|REDACTED|string|number|integer|boolean|object|undefined)$/;
 /** A shorter value is too common to hide anywhere but between quotation marks. */

@@ -38,7 +38,7 @@ const WITHOUT_NAME = [
   /"name":\s{0,64}"(?<name>[\w-]{1,80})",\s{0,64}"value":\s{0,64}"(?<secret>[^"\n]*)/dg,
   / (?:-u|--user) ["']?[^\s:"']{1,256}:(?<secret>[^\s"']+)/dg,
   /"value":\s{0,64}"(?<secret>[^"\n]*)",\s{0,64}"name":\s{0,64}"(?<name>[\w-]{1,80})"/dg,
-  /PRIVATE KEY-----(?<secret>[^"-]{16,})/dg,
+  /BEGIN [A-Z ]{0,16}PRIVATE KEY-----(?<secret>[^"-]{16,})/dg,
   /(?<![a-z\d](?<!\\[nrt]))(?<secret>(?:sk-(?=[\w-]{0,64}\d)|[sr]k_(?:live|test)_|gh[opsur]_|github_pat_|glpat-|xox[abeprs]-|AKIA|AIza|eyJ[\w-]{8,256}\.eyJ)[\w.-]{16,})/dg,
 ];
 

@@ -87,6 +87,7 @@ describe("a file that is only about a server", () => {
     [{ kiln: program }, /configuration/],
     [`// mine\n{\n  "mcpServers": {\n    "kiln": { "command": "a", }, // on\n  },\n}`, /configuration/],
     ['[mcp_servers.kiln]\ncommand = "npx"', /configuration/],
+    ['```json\n{ "mcpServers": {} }\n```', /configuration/],
     [entry, /registry/],
     [
       { ...entry, remotes: [{ type: "streamable-http", url: "http://127.0.0.1/mcp" }] },

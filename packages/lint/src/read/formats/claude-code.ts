@@ -24,7 +24,8 @@ export const claudeCode: LogFormat = {
 /** Whether a value is an entry of a file in Claude Code's `mcp-logs-…` folders or, as in earlier versions, a list of them. */
 export function isClaudeCodeLog(value: unknown): boolean {
   const entry = Array.isArray(value) ? value[0] : value;
-  return keyOfText(entry) !== undefined && ["timestamp", "sessionId"].every((key) => valueAt(entry, [key]));
+  const has = (key: string): boolean => valueAt(entry, [key]) !== undefined;
+  return has("timestamp") && has("sessionId") && (has("cwd") || keyOfText(entry) !== undefined) && !has("message");
 }
 
 export function claudeCodeItems(source: Source, value: unknown): Item[] {
