@@ -27,7 +27,8 @@ export async function checkTranscript(setup: Setup, io: Io): Promise<void> {
   let isFailureTold = false;
   const send = (last?: Pick<Progress, "isChecked">): Promise<void> => {
     const { failure, summary } = report;
-    if (failure && !isFailureTold) print(tapRemark(io, setup, "error", `${failure}; the traffic passes unchecked`));
+    if (failure && !isFailureTold)
+      print(tapRemark(io, setup, "error", `${failure}; that part of the traffic passes unchecked`));
     isFailureTold = failure !== undefined;
     if (last) {
       format.endOfFile?.();
