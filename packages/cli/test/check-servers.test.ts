@@ -111,7 +111,14 @@ test("a server whose first request binds its process to one revision is checked 
 });
 
 test("a slow starter that speaks both revisions, and so gets both questions at once, is checked in both", async () => {
-  const { status, versions } = await check("--", "sh", "-c", 'sleep 1.5; exec "$@"', "sh", ...sdkCommand("dual"));
+  const { status, versions } = await check(
+    "--",
+    "sh",
+    "-c",
+    'mkdir started && sleep 1.5; exec "$@"',
+    "sh",
+    ...sdkCommand("dual"),
+  );
   expect([status, versions]).toEqual([0, [NEW, OLD]]);
 });
 
