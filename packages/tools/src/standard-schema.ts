@@ -26,7 +26,22 @@ export interface StandardJsonSchema<Output = unknown> {
  * How Zod, Valibot and ArkType word an issue when the schema's author gives no message. Standard Schema does not mark
  * those, and one that is missed here is merely reported in the library's words.
  */
-const STOCK_MESSAGE = /^(?:Invalid \w+|Too \w+|Unrecognized keys?): |^Invalid input$| \(was .*\)$|must be removed$/s;
+const STOCK_MESSAGES = [
+  /^(?:Invalid \w+|Too big|Too small): (?:[Ee]xpected|Received) /,
+  /^Invalid (?:string: must (?:match pattern \/|(?:start with|end with|include) ")|number: must be a multiple of )/,
+  /^Invalid input$|^Unrecognized keys?: "/,
+  / \(was .*\)$|must be removed$/s,
+];
+
+/** Valibot's refinements, and its steps that turn a string into a string. */
+const VALIBOT_STEP = /(?:^|_)check(?:_items)?$|^trim|^to_(?:lower|upper)_case$|^normalize$/;
+
+/** Valibot and ArkType throw on a refinement unless told to leave it out, as Zod does. Their own check applies it. */
+const libraryOptions = {
+  overrideAction: ({ valibotAction, jsonSchema }: { valibotAction: { type: string }; jsonSchema: object }) =>
+    VALIBOT_STEP.test(valibotAction.type) ? jsonSchema : undefined,
+  fallback: { predicate: ({ base }: { base: object }) => base },
+};
 
 /** `label` names the schema in an error. */
 export function toJsonSchema(source: StandardJsonSchema, side: Side, label = `\`${side}\``): MutableJsonObject {
@@ -37,7 +52,7 @@ export function toJsonSchema(source: StandardJsonSchema, side: Side, label = `\`
     );
   }
   try {
-    return copyJson(converter[side]({ target: "draft-2020-12" })) as MutableJsonObject;
+    return copyJson(converter[side]({ target: "draft-2020-12", ...{ libraryOptions } })) as MutableJsonObject;
   } catch (cause) {
     const message = `${label} has no JSON Schema: ${cause instanceof Error ? cause.message : cause}`;
     throw new McpSchemaError("invalid_argument", message, { cause });
@@ -67,7 +82,8 @@ export function runLibrary(source: StandardJsonSchema, value: unknown): Validate
 
 /** Our issues, which read the same for every library, with the author's messages and what JSON Schema cannot say. */
 export function combined(ours: readonly Issue[], theirs: readonly Issue[]): Issue[] {
-  const kept = theirs.filter((issue) => !STOCK_MESSAGE.test(issue.message) || !ours.some((own) => overlap(own, issue)));
+  const isStock = ({ message }: Issue): boolean => STOCK_MESSAGES.some((stock) => stock.test(message));
+  const kept = theirs.filter((issue) => !isStock(issue) || !ours.some((own) => overlap(own, issue)));
   // At one pointer, theirs take the places of ours in order, and keep our more exact code.
   const reworded = ours.map((own) => {
     const index = kept.findIndex(({ pointer }) => pointer === own.pointer);

@@ -140,6 +140,35 @@ describe("defineTool", () => {
     expect(checkResult({ isError: true, structuredContent: { even: 1 } }).ok).toBe(true);
   });
 
+  it.each([
+    [
+      "Valibot",
+      toStandardJsonSchema(
+        v.object({
+          n: v.pipe(
+            v.number(),
+            v.check((n) => n % 2 === 0),
+          ),
+        }),
+      ),
+    ],
+    ["ArkType", type({ n: type("number").narrow((n) => n % 2 === 0) })],
+  ])("applies a refinement of %s, on either side", (_, schema) => {
+    const { checkArguments, checkResult } = defineTool({ name: "a", input: schema, output: schema });
+    expect([2, 1].map((n) => faults(checkArguments({ n })))).toEqual([undefined, ["/n wrong_value"]]);
+    expect([2, 1].map((n) => checkResult({ structuredContent: { n } }).ok)).toEqual([true, false]);
+  });
+
+  it("runs Valibot's trim", () => {
+    const input = toStandardJsonSchema(v.object({ city: v.pipe(v.string(), v.trim()) }));
+    expect(defineTool({ name: "a", input }).checkArguments({ city: " Oslo" }).value).toEqual({ city: "Oslo" });
+  });
+
+  it.each(["Invalid email: use your work address", "Too short: three letters"])("keeps the message %s", (message) => {
+    const { checkArguments } = defineTool({ name: "a", input: z.object({ to: z.email(message) }) });
+    expect(checkArguments({ to: "a" }).error.message).toBe(`/to: ${message}`);
+  });
+
   it("takes the text that an output schema makes of a Date", () => {
     const output = z.object({ at: z.date().transform(String).pipe(z.string()) });
     const { checkResult } = defineTool({ name: "a", output });
