@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { Validator as CfValidator, type Schema } from "@cfworker/json-schema";
 import { decodeMessage, toResultResponse } from "@mcp-schema/2025-11-25";
 import { stringify } from "@mcp-schema/core";
@@ -44,7 +45,7 @@ const CHECKS = {
   cfworker: ({ cfworker, args }: Prepared) => cfworker.validate(args).valid,
 };
 
-/** From the text of a request to the text of its answer. */
+/** From the text of a request to the text of its answer, which is the same for all three. */
 const CALLS = {
   call({ contract, request }: Prepared) {
     const message = decodeMessage(request, FROM_CLIENT);
@@ -76,6 +77,9 @@ export function toolSchemas(dataFolder: string | undefined): void {
     "100 of a union": [unionItems(100)],
   });
   const mixes = workloads.map(([, samples]) => samples.map(prepare));
+  for (const sample of mixes.flat()) {
+    for (const call of Object.values(CALLS)) assert.equal(call(sample), CALLS.bare(sample));
+  }
   const fewer = mixes.map((mix) => mix.filter((_, index) => index % EVERY_NTH_TOOL === 0));
   const [checks, calls, compiles] = [race(CHECKS, mixes), race(CALLS, mixes), race(COMPILES, fewer)];
 
