@@ -1,4 +1,5 @@
 // How much `stringify` does is seen in what it asks of `JSON.stringify`.
+import { parseJson } from "@mcp-schema/core";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { forVersion, REVISIONS } from "../dist/index.js";
 
@@ -34,9 +35,18 @@ describe.each(REVISIONS.map((revision) => [revision, forVersion(revision)]))("%s
   });
 
   test("a text that cannot fit in a string is refused before any of it is written", () => {
-    const shared = Result.create({ parts: Array(600).fill("x".repeat(2 ** 20)) });
-    const refuse = () => expect(() => stringify(shared)).toThrow(expect.objectContaining({ reason: "too_large" }));
-    expect(charactersSerialised(refuse)).toBe(0);
+    const huge = { ...plain, parts: Array(600).fill("x".repeat(2 ** 20)) };
+    for (const value of [huge, Result.create(huge), answer(1, huge)]) {
+      const refuse = () => expect(() => stringify(value)).toThrow(expect.objectContaining({ reason: "too_large" }));
+      expect(charactersSerialised(refuse)).toBe(0);
+    }
+  });
+
+  test("a large answer keeps the digits of a big integer, and is held to the limits where it is nested", () => {
+    const result = JSON.stringify(plain).replace('"object"', '"object","maximum":9223372036854775807');
+    expect(stringify(answer(1, parseJson(result)))).toBe(line(1, result));
+    const nested = { ...plain, inner: answer(1, plain) };
+    expect([6, 5].map((maxDepth) => Result.safeFromValue(nested, { maxDepth }).ok)).toEqual([true, false]);
   });
 
   test("a relayed result keeps the digits of a big integer", () => {

@@ -34,49 +34,51 @@ export function admit(source: Container, pass: Pass | undefined): Container {
   return source;
 }
 
-function dataOf(record: RecordBase): Container {
+function dataOf(record: object): Container {
   const source = ownSource(record);
   if (!source) throw new JsonError("not_json", "this object inherits from a record or wraps one, but is none");
   return source;
 }
 
-class RecordBase {
-  has(key: string): boolean {
-    return Object.hasOwn(dataOf(this), key);
-  }
+// In a pure call, since a bundler keeps a class that has a computed key, and with it all of hydration.
+const RecordBase = /* @__PURE__ */ (() =>
+  class RecordBase {
+    has(key: string): boolean {
+      return Object.hasOwn(dataOf(this), key);
+    }
 
-  get(key: string): unknown {
-    if (Object.hasOwn(this, key)) return (this as Container)[key];
-    if (this.has(key)) return dataOf(this)[key];
-    const { name, shape } = shapeOf(this.constructor);
-    if (!(shape as ObjectShape).fields.has(key)) throw new UnknownFieldError(key, name);
-    return undefined;
-  }
+    get(key: string): unknown {
+      if (Object.hasOwn(this, key)) return (this as Container)[key];
+      if (this.has(key)) return dataOf(this)[key];
+      const { name, shape } = shapeOf(this.constructor);
+      if (!(shape as ObjectShape).fields.has(key)) throw new UnknownFieldError(key, name);
+      return undefined;
+    }
 
-  with(patch: Container, options?: ParseOptions): unknown {
-    return guarded(() => {
-      const source = dataOf(this);
-      const { plain: changes, known = new Map() } = intake(patch, limitsOf(options).maxDepth);
-      if (!isObject(changes)) throw invalidArgument("with takes an object");
-      const merged = merge(source, changes);
-      for (const key of Object.keys(patch)) if (!Object.hasOwn(changes, key)) delete merged[key];
-      learnMembers(known, changes);
-      learnMembers(known, source, this as Container);
-      // A record that stays is nested once more, so its text may be wanted again.
-      for (const [part, hydrated] of known) if (hydrated instanceof RecordBase) extentOf(part);
-      // The patch is within the limit, and the rest was within the limit that it was read with.
-      return hydrate(shapeOf(this.constructor), merged, UNLIMITED, undefined, known);
-    });
-  }
+    with(patch: Container, options?: ParseOptions): unknown {
+      return guarded(() => {
+        const source = dataOf(this);
+        const { plain: changes, known = new Map() } = intake(patch, limitsOf(options).maxDepth);
+        if (!isObject(changes)) throw invalidArgument("with takes an object");
+        const merged = merge(source, changes);
+        for (const key of Object.keys(patch)) if (!Object.hasOwn(changes, key)) delete merged[key];
+        learnMembers(known, changes);
+        learnMembers(known, source, this as Container);
+        // A record that stays is nested once more, so its text may be wanted again.
+        for (const [part, hydrated] of known) if (hydrated instanceof RecordBase) extentOf(part);
+        // The patch is within the limit, and the rest was within the limit that it was read with.
+        return hydrate(shapeOf(this.constructor), merged, UNLIMITED, undefined, known);
+      });
+    }
 
-  toJSON(): unknown {
-    return guarded(() => clone(dataOf(this)));
-  }
+    toJSON(): unknown {
+      return guarded(() => clone(dataOf(this)));
+    }
 
-  [EXPORT](): Container {
-    return snapshot(dataOf(this), UNLIMITED) as Container;
-  }
-}
+    [EXPORT](): Container {
+      return snapshot(dataOf(this), UNLIMITED) as Container;
+    }
+  })();
 
 /** Whether the value is a record, of any revision or installed copy. */
 export function isRecord(value: unknown): value is McpRecord<string> {

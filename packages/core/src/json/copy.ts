@@ -23,12 +23,14 @@ export interface Intake {
   readonly plain: unknown;
   /** Those records, for `hydrate`. */
   readonly known: Known | undefined;
+  /** A lower bound for the length of its text. Only if it has no record and no big integer, and so needs no `measure`. */
+  readonly length?: number | undefined;
 }
 
 /** A `snapshot` in which a record is not copied: its source stands for it. */
 export function intake(root: unknown, maxDepth: number): Intake {
   const copier = new Copier(maxDepth, true);
-  return { plain: copier.copy(root, "", 0, false), known: copier.known };
+  return { plain: copier.copy(root, "", 0, false), known: copier.known, length: copier.length };
 }
 
 class Copier {
@@ -41,6 +43,8 @@ class Copier {
   #open: Map<object, boolean> | undefined;
   #values = 0;
   #repeats = 0;
+  /** Of keys and strings. */
+  #characters = 0;
   /** Until a big integer turns up, there are no digits to look for. */
   #unsafe = false;
 
@@ -49,9 +53,14 @@ class Copier {
     this.#sharesRecords = sharesRecords;
   }
 
+  get length(): number | undefined {
+    return this.known || this.#unsafe ? undefined : this.#values + this.#characters;
+  }
+
   copy(value: unknown, key: string | number, depth: number, repeated: boolean): unknown {
     this.#values++;
     if (repeated) this.#repeat(1, depth - 1);
+    if (typeof value === "string") this.#characters += value.length;
     if (typeof value === "string" || typeof value === "boolean" || value === null) return value;
     this.#path[depth] = key;
     if (typeof value === "object") return this.#copyContainer(value as Container, depth);
@@ -114,8 +123,10 @@ class Copier {
     for (const key in object) {
       if (!owns(object, key)) continue;
       const value = object[key];
-      if (value !== undefined) define(result, key, this.copy(value, key, depth + 1, repeated));
-      else if (repeated) this.#repeats++;
+      if (value !== undefined) {
+        this.#characters += key.length;
+        define(result, key, this.copy(value, key, depth + 1, repeated));
+      } else if (repeated) this.#repeats++;
     }
     return result;
   }

@@ -39,8 +39,8 @@ export function extentOf(source: Container, mustBeExact = false): Extent {
   return extent;
 }
 
-/** Saves the walk for a source that was parsed from a text without big integers, within `maxDepth`. */
-export function rememberParsed(source: Container, { length }: string, maxDepth: number): void {
+/** Saves the walk for a source that was just parsed or copied, within `maxDepth`, and has no big integer or record. */
+export function rememberLength(source: Container, length: number, maxDepth: number): void {
   if (length >= WORTH_REMEMBERING) remembered.set(source, newExtent(false, maxDepth, length));
 }
 

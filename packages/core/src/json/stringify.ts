@@ -18,8 +18,9 @@ export function stringify(value: unknown): string {
   try {
     const source = isContainer(value) && ownSource(value);
     if (source) return writeMeasured(source, extentOf(source));
-    const { plain } = intake(value, UNLIMITED);
-    return isContainer(plain) ? writeMeasured(plain, measure(plain)) : JSON.stringify(plain);
+    const { plain, length } = intake(value, UNLIMITED);
+    const isSimple = !isContainer(plain) || (length !== undefined && length <= MAX_TEXT_LENGTH);
+    return isSimple ? JSON.stringify(plain) : writeMeasured(plain, measure(plain));
   } catch (error) {
     throw asOwnError(error);
   }

@@ -3,7 +3,7 @@ import { UnavailableError, ValidationError } from "../errors.js";
 import { extendProtocol, letsAnythingThrough } from "../extensions/extend.js";
 import { tryHydrate } from "../hydrate.js";
 import { type Intake, intake } from "../json/copy.js";
-import { rememberParsed } from "../json/extent.js";
+import { rememberLength } from "../json/extent.js";
 import type { Container } from "../json/value.js";
 import type { Known } from "../known.js";
 import { invalidArgument, limitsOf, UNLIMITED } from "../options.js";
@@ -34,7 +34,7 @@ export function hydrateResponse(
   const read: Reader = (input, room, pass) => {
     const response = readResponse(input, room, pass, result.read);
     // A relay will put the result into another response and write it.
-    if (text && !pass.unsafe) rememberParsed(message.result as Container, text, room - 1);
+    if (text && !pass.unsafe) rememberLength(message.result as Container, text.length, room - 1);
     return response;
   };
   return tryHydrate(read, message, maxDepth, text, known);
@@ -53,21 +53,19 @@ export function bindToResultResponse<Types extends MessageTypes>(base: Protocol)
         throw new UnavailableError(`${quote(request.method)} is answered in inputResponses, not by a response`);
       }
       const taken = intake(value, maxDepth);
-      const { plain: given, known } =
-        options?.serverInfo === undefined ? taken : withServerInfo(protocol, request, taken, options.serverInfo);
+      const {
+        plain: given,
+        known,
+        length,
+      } = options?.serverInfo === undefined ? taken : withServerInfo(protocol, request, taken, options.serverInfo);
       // What the general result fills in is all that any result does: the `resultType` of an ordinary one.
       const plain = withDefaults(shapeOf(protocol.definitions.result), given);
       const result = chooseResult(protocol, request, plain, isOpen, []);
-      const response = hydrateResponse(
-        protocol,
-        result,
-        { jsonrpc: "2.0", id, result: plain },
-        maxDepth + 1,
-        undefined,
-        known,
-      );
+      const message = { jsonrpc: "2.0", id, result: plain };
+      const response = hydrateResponse(protocol, result, message, maxDepth + 1, undefined, known);
       if (!response) throw new ValidationError(issuesOf(result, plain));
       checkResult(protocol, request, plain, []);
+      if (length) rememberLength(message, length, maxDepth + 1);
       return response as never;
     });
 }
@@ -76,7 +74,7 @@ export function bindToResultResponse<Types extends MessageTypes>(base: Protocol)
 function withServerInfo({ metaKeys }: Protocol, request: AnswerableRequest, result: Intake, info: unknown): Intake {
   const path = metaKeys.serverInfo ? ["_meta", metaKeys.serverInfo] : request.method === "initialize" && ["serverInfo"];
   if (!path) return result;
-  const { plain, known = result.known } = intake(info, UNLIMITED);
+  const { plain, known = result.known, length } = intake(info, UNLIMITED);
   if (known !== result.known) for (const [source, record] of result.known ?? []) known?.set(source, record);
-  return { plain: fillIn(result.plain, path, plain, known), known };
+  return { plain: fillIn(result.plain, path, plain, known), known, length: length && result.length };
 }
