@@ -2,8 +2,6 @@
 export {
   bindSafeDecodeMessage,
   type CreateRequest,
-  type ToErrorResponse,
-  type ToResultResponse,
   declaresCapability,
   detailsOf,
   fromStandardIssues,
@@ -17,6 +15,8 @@ export {
   pointerTo,
   printable,
   shallowCopy,
+  type ToErrorResponse,
+  type ToResultResponse,
   valueAt,
 } from "./codegen.js";
 export { headerReader } from "./http/header-reader.js";

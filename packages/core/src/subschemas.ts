@@ -26,11 +26,13 @@ export type ChildSchema = [schema: unknown, keyword: string, key?: string];
 
 /** What stands in a schema position directly inside a JSON Schema, which need not be valid. */
 export function childSchemas(schema: object): ChildSchema[] {
-  return Object.entries(schema).flatMap(([keyword, value]): ChildSchema[] => {
+  const children: ChildSchema[] = [];
+  for (const keyword of Object.keys(schema)) {
+    const value = (schema as Record<string, unknown>)[keyword];
     const takesOne = SCHEMAS_OR_LISTS.includes(keyword);
     if (takesOne ? Array.isArray(value) : SCHEMA_MAPS.includes(keyword) && isObject(value)) {
-      return Object.entries(value).map(([key, child]) => [child, keyword, key]);
-    }
-    return takesOne ? [[value, keyword]] : [];
-  });
+      for (const [key, child] of Object.entries(value as object)) children.push([child, keyword, key]);
+    } else if (takesOne) children.push([value, keyword]);
+  }
+  return children;
 }

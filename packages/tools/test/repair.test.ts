@@ -25,6 +25,14 @@ describe("repairArguments", () => {
     ],
     ["blanks that are refused", object({ n: integer, s: text, t: text }), { n: "", s: null, t: "" }, { t: "" }],
     [
+      "a blank for another member of a union",
+      {
+        oneOf: ["a", "b"].map((name) => object({ [name]: integer }, { required: [name], additionalProperties: false })),
+      },
+      { a: 1, b: null },
+      { a: 1 },
+    ],
+    [
       "the branch that a tag names",
       {
         oneOf: [object({ k: { const: "a" }, v: integer }), object({ k: { const: "b" }, v: text, w: integer })].map(

@@ -6,7 +6,12 @@ import { type Known, learnMembers } from "../known.js";
  * Plain JSON with `value` at a path, unless it has something there already. `given` itself is not changed, and what is
  * no object on the way is left for validation to refuse.
  */
-export function fillIn(given: unknown, [key, ...rest]: readonly string[], value: unknown, known: Known | undefined): unknown {
+export function fillIn(
+  given: unknown,
+  [key, ...rest]: readonly string[],
+  value: unknown,
+  known: Known | undefined,
+): unknown {
   if (key === undefined) return given === undefined ? value : given;
   const object = given === undefined ? {} : given;
   if (value === undefined || !isObject(object)) return given;

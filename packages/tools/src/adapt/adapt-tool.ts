@@ -1,13 +1,14 @@
-import { copyJson, type Issue, JsonError, type JsonObject, quote, ValidationError } from "@mcp-schema/core";
-import { isObject, keysOf, pointerTo, shallowCopy } from "@mcp-schema/core/internal";
+import { copyJson, type Issue, JsonError, type JsonObject, ValidationError } from "@mcp-schema/core";
+import { isObject, pointerTo, shallowCopy } from "@mcp-schema/core/internal";
 import { type Checked, outcome } from "../compile-tool.js";
-import { repair as repairArguments, withinWritten } from "../repair/repair.js";
+import { repair as repairArguments } from "../repair/repair.js";
 import { entriesOf, type Members, merged, objectOf } from "../schema/members.js";
 import { type CompileOptions, jsonIssue } from "../schema/validator.js";
 import type { Report } from "./change.js";
-import { type Form, Misfit, plain, writtenPath } from "./forms/form.js";
+import { Misfit, plain } from "./forms/form.js";
 import { parseText } from "./forms/text.js";
 import type { HostRules } from "./host.js";
+import { asWritten } from "./issues.js";
 import { salvage } from "./salvage.js";
 import { inputForm, outputSchemaFor } from "./schemas.js";
 
@@ -84,17 +85,4 @@ function plainCopy(tool: Members, report: Report): Members {
     }
   };
   return objectOf(entriesOf(tool).map(copy));
-}
-
-/** An issue of the server's value, in the terms of what the model wrote. */
-function asWritten(issue: Issue, form: Form, written: unknown): Issue {
-  const keys = keysOf(issue.pointer);
-  const path = writtenPath(form, written, keys);
-  const rename = (quoted: string, name: string): string => {
-    const [written = name, ...inner] = form.locate({}, name).path;
-    return inner.length === 0 && written !== name ? quote(written) : quoted;
-  };
-  const namesParameters = keys.length === 1 && issue.message.includes('property "');
-  const message = namesParameters ? issue.message.replace(/"([^"]*)"/g, rename) : issue.message;
-  return withinWritten({ ...issue, pointer: pointerTo(path), message }, written);
 }

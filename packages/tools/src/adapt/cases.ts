@@ -42,6 +42,7 @@ export function positionOf(rules: Rules, budget: Budget): Position {
   const cases: Case[] = [];
   for (const nodes of branchesOf(rules.nodes, budget)) {
     budget.spend(nodes.length);
+    if (nodes.some(refusesAll)) continue;
     const maybe = undecidedIn(nodes, rules.maybe, budget);
     const isCompared = rules.isCompared || nodes.some(listsContainers) || maybe.some(listsContainers);
     const listed = listedBy(nodes, budget);
@@ -51,6 +52,16 @@ export function positionOf(rules: Rules, budget: Budget): Position {
     }
   }
   return { nodes: rules.nodes, cases };
+}
+
+/** Whether it is more than `true` or `{}`. */
+export function saysSomething({ source }: SchemaNode): boolean {
+  return source === false || Object.keys(source).length > 0;
+}
+
+/** Zod writes `{ "not": {} }` for `never`, and for the `undefined` in a union. */
+function refusesAll({ not }: SchemaNode): boolean {
+  return !!not && !saysSomething(not);
 }
 
 /** What may apply beside a branch: its conditions, and the members of each union that it has not entered. */

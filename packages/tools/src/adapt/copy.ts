@@ -99,7 +99,7 @@ export class Copier {
   }
 
   #referenceTo(target: SchemaNode): string {
-    const reference = this.#references.get(target) ?? this.definitions.add(target, () => this.copyAsObject(target));
+    const reference = this.#references.get(target) ?? this.definitions.add([target], () => this.copyAsObject(target));
     this.#references.set(target, reference);
     return reference;
   }

@@ -1,17 +1,21 @@
 import { keysOf } from "@mcp-schema/core/internal";
+import type { Nodes } from "../schema/branches.js";
 import { type Members, objectOf } from "../schema/members.js";
-import type { SchemaNode } from "../schema/node.js";
 import { unusedName } from "./names.js";
 
 /** The `$defs` of an adapted schema. */
 export class Definitions {
   readonly #schemas = new Map<string, () => Members>();
 
-  /** Gives the `$ref` to a definition that is named after `node`. `write` runs last, and may add others. */
-  add(node: SchemaNode, write: () => Members): string {
-    const last = keysOf(node.pointer).slice(1).at(-1) ?? "Arguments";
+  /** Gives the `$ref` to a definition that is named after `nodes`. `write` runs last, and may add others. */
+  add(nodes: Nodes, write: () => Members): string {
+    const names = new Set(nodes.map(({ pointer }) => keysOf(pointer).slice(1).at(-1) ?? "Arguments"));
+    const wanted =
+      [...names]
+        .join("_or_")
+        .replace(/[^\w.-]/g, "_")
+        .slice(0, 64) || "_";
     // The size keeps the search short where many have one name.
-    const wanted = last.replace(/[^\w.-]/g, "_").slice(0, 64) || "_";
     const name = unusedName(
       this.#schemas.has(`${wanted}_9`) ? `${wanted}_${this.#schemas.size}` : wanted,
       this.#schemas,

@@ -11,7 +11,7 @@ export function referenceCount({ source, allOf, pointer }: SchemaNode): number {
   return allOf.length - (isRead ? written.length : 0);
 }
 
-function childrenOf(node: SchemaNode): Nodes {
+export function childrenOf(node: SchemaNode): Nodes {
   const { additionalProperties, unevaluatedProperties, propertyNames, items, unevaluatedItems, contains } = node;
   return [
     ...node.allOf,

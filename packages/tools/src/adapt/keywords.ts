@@ -6,7 +6,8 @@ import { entriesOf, type Members, merged, objectOf, write } from "../schema/memb
 import { exactAt } from "../schema/values.js";
 import { type Case, commonNodes, constraintsOf, pointerOf } from "./cases.js";
 import type { Context } from "./forms/form.js";
-import { conditionNotes, joined, noteOn } from "./notes.js";
+import { joined, noteOn } from "./notes.js";
+import { conditionNotes } from "./subschema-notes.js";
 
 const ANNOTATIONS = ["title", "description", "default", "examples", "deprecated", "readOnly", "writeOnly", "$comment"];
 export const FORMATS = ["format", "contentEncoding", "contentMediaType"];
@@ -14,6 +15,11 @@ export const FORMATS = ["format", "contentEncoding", "contentMediaType"];
 /** Whether a keyword only tells about a value. One that neither dialect knows does. */
 export function isAnnotation(keyword: string): boolean {
   return ANNOTATIONS.includes(keyword) || !(keywords["2020-12"].has(keyword) || keywords["draft-07"].has(keyword));
+}
+
+/** Of OpenAPI's keywords, `nullable` would widen a rewritten schema, and `discriminator` names members that it has lost. */
+export function isCarried(keyword: string): boolean {
+  return isAnnotation(keyword) && keyword !== "nullable" && keyword !== "discriminator";
 }
 
 /**
@@ -64,9 +70,7 @@ export function annotated(schema: Members, nodes: Nodes, isPlain: boolean, conte
     notes.push(...conditionNotes(node));
     for (const [keyword, value] of entriesOf(Object(node.source))) {
       if (keyword === "description") descriptions.push(value);
-      // Some validators would let `nullable` widen the schema.
-      else if (isAnnotation(keyword) && keyword !== "nullable" && !Object.hasOwn(annotations, keyword))
-        write(annotations, keyword, value);
+      else if (isCarried(keyword) && !Object.hasOwn(annotations, keyword)) write(annotations, keyword, value);
     }
   }
   const count = Object.keys(annotations).length;

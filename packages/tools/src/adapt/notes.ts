@@ -1,10 +1,8 @@
 // Says in a description what a host's schema cannot.
 import { stringify } from "@mcp-schema/core";
 import { itemsOf } from "../schema/members.js";
-import type { SchemaNode } from "../schema/node.js";
 import { counted } from "../schema/wording.js";
-
-const MAX_SCHEMA_LENGTH = 2000;
+import type { Case } from "./cases.js";
 
 export function json(member: unknown): string {
   return typeof member === "bigint" ? `${member}` : stringify(member);
@@ -44,47 +42,20 @@ const sentences: ReadonlyMap<string, (value: unknown) => string> = new Map(
   }),
 );
 
+/** Whether `noteOn` can say it. */
+export function hasNote(keyword: string): boolean {
+  return sentences.has(keyword);
+}
+
 /** Empty for a keyword that means nothing to a model. */
 export function noteOn(keyword: string, value: unknown): string {
   return sentences.get(keyword)?.(value) ?? "";
 }
 
-/** What a node asks for under a condition, or of several members together. */
-export function conditionNotes(node: SchemaNode): string[] {
-  const { not, condition, dependentSchemas, contains, assertions } = node;
-  const { dependentRequired = {}, minContains = 1, maxContains } = assertions;
-  if (!(not || condition || contains || assertions.dependentRequired) && dependentSchemas.size === 0) return [];
-  const count = `At least ${minContains}${maxContains === undefined ? "" : ` and at most ${maxContains}`}`;
-  return [
-    not && `Must not match ${schemaText(not)}.`,
-    condition?.whenTrue &&
-      `If it matches ${schemaText(condition.test)}, it must match ${schemaText(condition.whenTrue)}.`,
-    condition?.whenFalse &&
-      `Unless it matches ${schemaText(condition.test)}, it must match ${schemaText(condition.whenFalse)}.`,
-    contains && `${count} of the items must match ${schemaText(contains)}.`,
-    ...Object.entries(dependentRequired).map(
-      ([key, names]) => names.length > 0 && `With ${key}, also give ${names.join(", ")}.`,
-    ),
-    ...[...dependentSchemas].map(([key, schema]) => `With ${key}, it must match ${schemaText(schema)}.`),
-  ].filter((note) => typeof note === "string");
-}
-
-const schemaTexts = new WeakMap<SchemaNode, string>();
-
-/** A subschema as JSON, through a reference that stands alone. A long one loses its descriptions, and then its end. */
-export function schemaText(node: SchemaNode): string {
-  const [target] = node.allOf;
-  if (target && Object.keys(node.source).join() === "$ref") return schemaText(target);
-  let text = schemaTexts.get(node) ?? stringify(node.source);
-  if (text.length > MAX_SCHEMA_LENGTH) {
-    text = JSON.stringify(node.source, (key, value) =>
-      key === "description" && typeof value === "string" ? undefined : value,
-    );
-  }
-  if (text.length > MAX_SCHEMA_LENGTH)
-    text = `${text.slice(0, MAX_SCHEMA_LENGTH - 1).replace(/[\ud800-\udbff]$/, "")}…`;
-  schemaTexts.set(node, text);
-  return text;
+/** Lists the values of the cases, if each of them has a list. */
+export function valuesNote(cases: readonly Case[]): string {
+  const values = cases.flatMap((each) => each.values ?? []);
+  return cases.length > 0 && cases.every((each) => each.values) ? noteOn("enum", values) : "";
 }
 
 /** Joins descriptions and notes, each once. Undefined if there are none. */

@@ -11,13 +11,14 @@ import { Definitions } from "./definitions.js";
 import { type Context, type Form, plain } from "./forms/form.js";
 import { objectForm } from "./forms/object.js";
 import { withParameterNames } from "./forms/parameters.js";
+import { unchangedScalar } from "./forms/scalar.js";
 import { textForm } from "./forms/text.js";
 import { unionForm } from "./forms/union.js";
 import { wrapperForm } from "./forms/wrapper.js";
 import { parentsIn, uncopyable } from "./graph.js";
+import { groupOf, outlinesOf } from "./groups.js";
 import type { HostRules } from "./host.js";
 import { annotated } from "./keywords.js";
-import { groupOf, outlinesOf } from "./outline.js";
 
 /** How much of a schema one attempt keeps. */
 export interface Plan {
@@ -25,6 +26,8 @@ export interface Plan {
   readonly copies: "all" | "below the root" | "nothing";
   /** How many levels of objects and lists are written out. Deeper ones are JSON text. */
   readonly depth: number;
+  /** The same for shared subschemas alone, where the host has no references and each use repeats them. */
+  readonly sharedDepth: number;
   /** How many values the enums may have together. Further ones are listed in descriptions. */
   readonly enumValues: number;
   readonly steps: number;
@@ -40,7 +43,7 @@ interface Known {
 export class Rewriter implements Context {
   readonly budget: Budget;
   /** What this attempt has used, so that the next can ask for less. */
-  readonly used = { depth: 1, enumValues: 0 };
+  readonly used = { depth: 1, sharedDepth: 0, enumValues: 0 };
   readonly #definitions = new Definitions();
   readonly #copier: Copier;
   /** Empty where nothing needs it. */
@@ -51,6 +54,7 @@ export class Rewriter implements Context {
   readonly #known = new Map<string, Known>();
   readonly #open = new Set<string>();
   #depth = 1;
+  #sharedDepth = 0;
 
   constructor(
     readonly host: HostRules,
@@ -111,14 +115,18 @@ export class Rewriter implements Context {
     }
     const cases = only?.cases ?? positions.flatMap((position) => position.cases);
     this.budget.spend(5 * (1 + cases.length));
+    const single = cases.length === 1 ? cases[0] : undefined;
+    const defined = single && this.host.takesReferences ? this.#sharedNode(single) : undefined;
+    const unchanged = single && !defined && unchangedScalar(single, nullIsAbsent, this);
+    if (unchanged) return unchanged;
     const outer = commonNodes(cases);
     // What a definition says about itself stays in it.
-    const defined = cases.length === 1 && this.host.takesReferences ? this.#sharedNode(cases[0] as Case) : undefined;
     return unionForm(cases, defined ? outer.slice(0, outer.indexOf(defined)) : outer, nullIsAbsent, this);
   }
 
   mustBeText(cases: readonly Case[]): boolean {
     if (this.#depth >= this.plan.depth) return true;
+    if (this.#sharedDepth >= this.plan.sharedDepth && this.#isRepeated(cases[0] as Case)) return true;
     return !this.host.takesRecursion && this.#open.size > 0 && this.#open.has(this.#keyOf(cases, []));
   }
 
@@ -131,7 +139,7 @@ export class Rewriter implements Context {
     const known = this.#known.get(key) ?? {};
     const refer = (): string =>
       (known.reference ??= this.#definitions.add(
-        shared ?? first.nodes.at(-1) ?? this.validator.root,
+        cases.map((each) => this.#sharedNode(each) ?? first.nodes.at(-1) ?? this.validator.root),
         () => (known.form as Form).schema,
       ));
     if (this.#known.has(key))
@@ -153,11 +161,20 @@ export class Rewriter implements Context {
     return nodes.findLast((node) => (this.#parents.get(node)?.length ?? 0) > 1);
   }
 
+  #isRepeated(each: Case): boolean {
+    return !this.host.takesReferences && this.#sharedNode(each) !== undefined;
+  }
+
   #deeper(each: Case, build: () => Form): Form {
+    if (isScalar(each)) return build();
+    const repeats = Number(this.#isRepeated(each));
     this.#depth++;
-    if (!isScalar(each)) this.used.depth = Math.max(this.used.depth, this.#depth);
+    this.#sharedDepth += repeats;
+    this.used.depth = Math.max(this.used.depth, this.#depth);
+    this.used.sharedDepth = Math.max(this.used.sharedDepth, this.#sharedDepth);
     const form = build();
     this.#depth--;
+    this.#sharedDepth -= repeats;
     return form;
   }
 
@@ -175,7 +192,13 @@ export class Rewriter implements Context {
         .sort()
         .join();
     const keys = cases.map(({ kind, nodes, maybe, isCompared }) =>
-      [kind, idsOf(nodes.filter((node) => shapes(node, kind))), idsOf(maybe), isCompared].join(" "),
+      [
+        kind,
+        idsOf(nodes.filter((node) => shapes(node, kind))),
+        nodes.some(({ oneOf }) => oneOf.length > 1),
+        idsOf(maybe),
+        isCompared,
+      ].join(" "),
     );
     const telling = annotating.filter(({ source }) => Object.keys(source).join() !== "$ref");
     return `${[...new Set(keys)].join(";")}/${idsOf(telling)}`;

@@ -22,7 +22,7 @@ function stepsFor(schema: unknown): number {
 /** Tries to keep all that it can, then less and less, until the host's own checks find nothing. */
 export function inputForm({ schema, validator }: Usable, host: HostRules, repair: boolean, report: Report): Form {
   const copies = host.takesCopies ? "all" : "nothing";
-  let plan: Plan = { copies, depth: MAX_DEPTH, enumValues: Infinity, steps: stepsFor(schema) };
+  let plan: Plan = { copies, depth: MAX_DEPTH, sharedDepth: Infinity, enumValues: Infinity, steps: stepsFor(schema) };
   for (;;) {
     const changes: Parameters<Report>[] = [];
     const rewriter = new Rewriter(host, validator, repair, (...change) => changes.push(change), plan);
@@ -37,6 +37,8 @@ export function inputForm({ schema, validator }: Usable, host: HostRules, repair
       plan = { ...plan, copies: plan.copies === "all" ? "below the root" : "nothing" };
     } else if (used.enumValues > 0 && refusals?.every(({ id }) => ABOUT_ENUMS.includes(id))) {
       plan = { ...plan, enumValues: Math.floor(used.enumValues * 0.8) };
+    } else if (!form && used.sharedDepth > 0) {
+      plan = { ...plan, sharedDepth: Math.floor(used.sharedDepth * (used.sharedDepth > 4 ? 0.5 : 0.75)) };
     } else {
       const depth = form && used.depth <= 16 ? used.depth - 1 : Math.floor(used.depth / 2);
       // With no level written out, there is only the root's text to write.

@@ -72,7 +72,9 @@ class Mender {
     if (!isContainer(value) || nodes.length === 0) return unchanged;
     const branches = branchesOf(nodes, this.budget).filter((branch) => mayBe(branch, value));
     if (branches.length > 1 && this.#accepts(nodes, value)) return unchanged;
-    const tries = branches.map((branch) => this.#mendBranch(value, branch, pointer));
+    // A model that sees the members of a union as one object also fills in the properties of the others.
+    const declaring = branches.flat();
+    const tries = branches.map((branch) => this.#mendBranch(value, branch, declaring, pointer));
     if (tries.length === 1) return tries[0] as Mended;
     const valid = tries.filter((each) => this.#accepts(nodes, each.value));
     // To pick one of two branches that want different changes would be a guess.
@@ -87,8 +89,8 @@ class Mender {
   }
 
   /** What a condition asks for is known only once the members that it tests are mended. */
-  #mendBranch(given: object, branch: Nodes, pointer: string): Mended {
-    const first = this.#mendMembers(given, branch, pointer);
+  #mendBranch(given: object, branch: Nodes, declaring: Nodes, pointer: string): Mended {
+    const first = this.#mendMembers(given, branch, declaring, pointer);
     const value = first.value as object;
     const chosen = branch.flatMap(({ condition, dependentSchemas }) => [
       condition && (this.#accepts([condition.test], value) ? condition.whenTrue : condition.whenFalse),
@@ -100,7 +102,7 @@ class Mender {
     return { value: second.value, changes: [...first.changes, ...second.changes] };
   }
 
-  #mendMembers(value: object, branch: Nodes, pointer: string): Mended {
+  #mendMembers(value: object, branch: Nodes, declaring: Nodes, pointer: string): Mended {
     const changes: Repair[] = [];
     const mendMember = (member: unknown, nodes: Nodes, key: string | number): unknown => {
       const mended = this.mend(member, nodes, childPointer(pointer, key));
@@ -114,7 +116,7 @@ class Mender {
     const entries = entriesOf(value).map(([key, member]): [string, unknown] => {
       const nodes = propertyNodes(branch, key, this.validator, this.budget);
       const isBlank = member === null || member === "";
-      if (!isBlank || !isOptional(branch, key) || this.#accepts(nodes, member)) {
+      if (!isBlank || !isOptional(branch, declaring, key) || this.#accepts(nodes, member)) {
         return [key, mendMember(member, nodes, key)];
       }
       const message = `left out the optional property, which cannot be ${show(member)}`;
@@ -133,9 +135,9 @@ function mayBe(branch: Nodes, value: unknown): boolean {
   return kindsOf(branch).includes(kindOf(value));
 }
 
-function isOptional(branch: Nodes, key: string): boolean {
+function isOptional(branch: Nodes, declaring: Nodes, key: string): boolean {
   return (
-    branch.some(({ properties }) => properties.has(key)) &&
+    declaring.some(({ properties }) => properties.has(key)) &&
     !branch.some(({ assertions }) => assertions.required?.includes(key))
   );
 }

@@ -132,8 +132,125 @@ describe("what a model writes", () => {
       closed({ pair: { type: "array", prefixItems: [text, integer], items: false } }),
     );
     const strict = adapt("openai-strict", draft07);
-    expect(strict.schema.properties.pair.description).toBe("Items in order: string, integer. At most 2 items.");
+    expect(strict.schema.properties.pair).toMatchObject({
+      maxItems: 2,
+      description: "Items in order: a string, an integer.",
+    });
     expect(strict.back({ pair: [1, 1] }).error.issues).toMatchObject([{ pointer: "/pair/0" }]);
+  });
+
+  it("offers nothing for the member of a union that accepts nothing", () => {
+    const nullish = { anyOf: [{ anyOf: [{ not: {} }, text] }, { type: "null" }] };
+    const { schema } = adapt("openai-strict", object({ a: nullish, never: { not: {} } }, ["a"]));
+    expect(schema.properties).toEqual({ a: { anyOf: [text, { type: "null" }] } });
+  });
+
+  it("has no list of other properties where every allowed name is declared", () => {
+    const record = object({ a: integer }, ["a"], { propertyNames: { enum: ["a"] }, additionalProperties: integer });
+    expect(adapt("openai-strict", closed({ record })).schema.properties.record).toEqual(closed({ a: integer }));
+  });
+
+  it("keeps other properties that have only a description", () => {
+    const { there, back } = adapt(
+      "openai-strict",
+      object({ a: text }, [], { additionalProperties: { description: "A field" } }),
+    );
+    expect(back(there({ b: 1 })).value.arguments).toEqual({ b: 1 });
+  });
+
+  it.each([
+    ["required", [object({ a: text }, ["a"]), object({ b: integer, c: text }, ["c"])], { a: "" }],
+    [
+      "optional",
+      [object({ a: text, c: text }, ["a"]), object({ b: integer, c: text }, ["c"])],
+      { a: "", b: "", c: "" },
+    ],
+  ])("keeps a call to one member of oneOf from matching a second, through a %s property", (_, oneOf, expected) => {
+    const { there, back } = adapt("openai-strict", closed({ v: { oneOf } }));
+    expect(back(there({ v: { a: "", b: "", c: "" } })).value.arguments).toEqual({ v: expected });
+  });
+
+  it("keeps anyOf and oneOf of the same definitions apart", () => {
+    const members = [{ $ref: "#/$defs/Cat" }, { $ref: "#/$defs/Dog" }];
+    const { schema, there, back } = adapt("openai-strict", {
+      ...closed({ any: { anyOf: members }, one: { oneOf: members, discriminator: { propertyName: "kind" } } }),
+      $defs: { Cat: object({ lives: integer }), Dog: object({ bark: { type: ["string", "null"] } }) },
+    });
+    expect(Object.keys(schema.$defs)).toEqual(["Cat_or_Dog", "Cat_or_Dog_2"]);
+    expect(JSON.stringify(schema)).not.toMatch(/discriminator|value_2/);
+    const value = { any: {}, one: { lives: "" } };
+    expect(back(there(value)).value.arguments).toEqual(value);
+  });
+
+  it("has null as nullable for Gemini", () => {
+    const { properties } = adapt(
+      "gemini",
+      closed({ a: { anyOf: [text, { type: "null" }] }, b: { type: ["string", "integer", "null"] } }),
+    ).schema;
+    expect(properties).toEqual({
+      a: { ...text, nullable: true },
+      b: { anyOf: [{ ...text, nullable: true }, integer] },
+    });
+  });
+
+  it("says conditions and rules on names in words", () => {
+    const { schema } = adapt("gemini", {
+      ...closed({
+        unit: text,
+        size: {},
+        map: {
+          type: "object",
+          patternProperties: { "^x": { ...integer, minimum: 1 } },
+          propertyNames: { maxLength: 3 },
+        },
+      }),
+      if: object({ unit: { const: "m" } }),
+      else: object({ size: { ...integer, description: "In feet" } }, ["size"]),
+      not: { required: ["old"] },
+    });
+    expect(schema.description).toBe(
+      'Not allowed: old is given. Unless unit is "m", size is given as an integer (In feet).',
+    );
+    expect(schema.properties.map.description).toBe("A property named like /^x/ must be an integer (At least 1).");
+  });
+
+  it("points at the key for a name that a map refuses", () => {
+    const refusing = [
+      { propertyNames: { pattern: "^a" } },
+      { patternProperties: { "^a": integer }, additionalProperties: false },
+    ];
+    for (const rule of refusing) {
+      const { back } = adapt("openai-strict", closed({ m: { type: "object", ...rule } }));
+      expect(back({ m: [{ key: "b", value: 1 }] }).error.issues).toMatchObject([{ pointer: "/m/0/key" }]);
+    }
+  });
+
+  it("keeps a parameter's name as its title where the new one does not spell it", () => {
+    const { properties } = adapt("gemini", closed({ 名前: text, "file-path": text })).schema;
+    expect(Object.values(properties)).toEqual([{ ...text, title: "名前" }, text]);
+  });
+
+  it("has JSON text only for the references that would explode, and says what they stand for", () => {
+    const to = (level) => ({ $ref: `#/$defs/d${level}` });
+    const $defs = Object.fromEntries(
+      times(20, (level) => [
+        `d${level}`,
+        level < 19 ? closed({ a: to(level + 1), b: to(level + 1), c: to(level + 1) }) : text,
+      ]),
+    );
+    const nest = (wrap, leaf) => times(12, () => 0).reduce(wrap, leaf);
+    const { schema, there } = adapt(
+      "gemini",
+      object({ wide: to(0), deep: nest((a) => closed({ a }), text) }, [], { $defs }),
+    );
+    const deep = nest((a) => ({ a }), "");
+    expect(there({ deep })).toEqual({ deep });
+    expect(JSON.stringify(schema.properties.wide)).toMatch(/JSON text of an object .* #\/\$defs\/d\d+ is \{/);
+  });
+
+  it("takes an empty string for absent JSON text when it repairs", () => {
+    const { back } = adapt("gemini", object({ next: { $ref: "#" } }), { repair: true });
+    expect(back({ next: { next: "" } }).value.arguments).toEqual({ next: {} });
   });
 
   it("keeps recursion where the host has it, and otherwise ends it in JSON text", () => {

@@ -58,6 +58,13 @@ export function plain(schema: Members): Form {
   return { schema, isPlain: true, toModel: same, fromModel: same, locate: (_, key) => ({ path: [key], form: ANY }) };
 }
 
+const absentIfNull = (written: unknown): unknown => written ?? undefined;
+
+/** As `plain`, but null stands for an absent property. */
+export function orAbsent(schema: Members): Form {
+  return { ...plain(schema), isPlain: false, fromModel: absentIfNull };
+}
+
 export const ANY: Form = plain({});
 
 /** `fromModel` of a member, with its key in the path of a `Misfit`. */

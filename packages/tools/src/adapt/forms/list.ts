@@ -1,10 +1,9 @@
 import { itemNodes } from "../../schema/branches.js";
-import { itemsOf, listOf } from "../../schema/members.js";
-import { choicesOf } from "../../schema/wording.js";
+import { itemsOf, listOf, merged } from "../../schema/members.js";
 import { type Case, commonNodes, type Position, positionOf } from "../cases.js";
 import { constrained } from "../keywords.js";
-import { noteOn, schemaText } from "../notes.js";
-import { saysNothing } from "../outline.js";
+import { noteOn, valuesNote } from "../notes.js";
+import { phraseFor, schemaText } from "../subschema-notes.js";
 import { type Context, type Form, memberFromModel } from "./form.js";
 
 /** A list whose items share one schema. That of a tuple takes what any position does, and a note gives the order. */
@@ -17,18 +16,18 @@ export function listForm(cases: readonly Case[], context: Context): Form {
       .map(schemaText)
       .join(" and "),
   );
+  const shared = { ...(cases[0] as Case), nodes: common };
+  const positions = itemPositions(shared, context);
+  const end = positions.findIndex((position) => position.cases.length === 0);
+  const maxItems = end >= 0 && context.host.takes("maxItems") ? end : undefined;
   const notes = [
-    ...orderNotes({ ...(cases[0] as Case), nodes: common }, context),
+    orderNote(end < 0 ? positions : positions.slice(0, end), tupleLength(shared)),
+    end >= 0 && maxItems === undefined ? noteOn("maxItems", end) : "",
     cases.length > 1 && !ways.includes("") ? `Must match ${ways.join(" or ")}.` : "",
-    cases.every(({ values }) => values)
-      ? noteOn(
-          "enum",
-          cases.flatMap(({ values }) => values),
-        )
-      : "",
+    valuesNote(cases),
   ];
   return {
-    schema: constrained({ type: "array", items: item.schema }, cases, notes, context),
+    schema: constrained(merged({ type: "array", items: item.schema, maxItems }), cases, notes, context),
     isPlain: item.isPlain,
     toModel: (value) => listOf(itemsOf(value as unknown[]).map(item.toModel)),
     fromModel: (written) =>
@@ -55,15 +54,11 @@ export function itemPositions(each: Case, { budget }: Context): Position[] {
   return indexes.map((index) => positionOf({ nodes: itemNodes(nodes, index, budget), maybe, isCompared }, budget));
 }
 
-function orderNotes(each: Case, context: Context): string[] {
-  if (tupleLength(each) === 0) return [];
-  const positions = itemPositions(each, context);
-  const end = positions.findIndex(({ cases }) => cases.length === 0);
-  const names = positions.slice(0, end < 0 ? undefined : end).map(({ nodes }, index) => {
-    const name = nodes
-      .filter((node) => !saysNothing(node))
-      .map((node) => (Object.keys(node.source).join() === "type" ? choicesOf(node).join(" or ") : schemaText(node)));
-    return `${index < tupleLength(each) ? "" : "then any number of "}${name.join(" and ") || "anything"}`;
+function orderNote(positions: readonly Position[], tupleLength: number): string {
+  if (tupleLength === 0) return "";
+  const phrases = positions.map(({ nodes }, index) => {
+    const phrase = nodes.map(phraseFor).join(" and ") || "anything";
+    return index < tupleLength ? phrase : `then any further items, each ${phrase}`;
   });
-  return [`Items in order: ${names.join(", ")}.`, end < 0 ? "" : noteOn("maxItems", end)];
+  return `Items in order: ${phrases.join(", ")}.`;
 }

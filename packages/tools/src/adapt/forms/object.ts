@@ -1,10 +1,10 @@
 import { isObject, valueAt } from "@mcp-schema/core/internal";
 import { entriesOf, type Members, merged, objectOf, write } from "../../schema/members.js";
-import { isAnything, type Position, positionOf } from "../cases.js";
+import { accepts, isAnything, type Position, positionOf, saysSomething } from "../cases.js";
+import { type Group, isExclusive } from "../groups.js";
 import { constrained } from "../keywords.js";
 import { unusedName } from "../names.js";
 import { objectNotes } from "../object-notes.js";
-import { type Group, saysNothing } from "../outline.js";
 import { ANY, type Context, type Form, Misfit, memberFromModel, plain, within } from "./form.js";
 import { mapForm, writeOnce } from "./map.js";
 import { declaredProperty, type Property, restProperty } from "./property.js";
@@ -25,7 +25,8 @@ export function objectForm(group: Group, isRoot: boolean, context: Context): For
   }
   const rest = restProperty(group, context);
   const restList = rest && listsRest(group, context) ? listOfRest(group, rest, context) : undefined;
-  const notes = objectNotes(group);
+  // The keys of a list have a schema of their own.
+  const notes = objectNotes(group, !!rest && !restList);
   if (restList && group.names.size === 0 && !isRoot) {
     return { ...restList, schema: constrained(restList.schema, cases, notes, context, false) };
   }
@@ -50,16 +51,23 @@ export function objectForm(group: Group, isRoot: boolean, context: Context): For
     ? [...declared.keys()].filter((name) => !group.required.has(name))
     : [];
 
+  function keptOf(value: object): [string, unknown][] {
+    const entries = entriesOf(value);
+    const kept = entries.filter(([name, member]) => (declared.get(name) ?? rest)?.holds(member) ?? !host.closesObjects);
+    if (kept.length === entries.length || !group.outlines.some(isExclusive)) return kept;
+    // Without what was left out, a second member of the `oneOf` may match. Then only the first one's properties stay.
+    const matching = (object: object) =>
+      group.outlines.find((outline) => accepts(context.validator, outline.case.nodes, object));
+    const member = matching(objectOf(kept)) ? undefined : matching(value);
+    return member ? kept.filter(([name]) => member.names.has(name)) : kept;
+  }
+
   const form: Form = {
     schema: constrained(schema, cases, notes, context, !restList),
     isPlain: other.isPlain && [...declared.values()].every(({ form }) => form.isPlain),
     toModel(value) {
       const written: Members = {};
-      for (const [name, member] of entriesOf(value as object)) {
-        const property = declared.get(name) ?? rest;
-        const fits = property ? property.holds(member) : !host.closesObjects;
-        if (fits) write(written, name, formOf(name).toModel(member));
-      }
+      for (const [name, member] of keptOf(value as object)) write(written, name, formOf(name).toModel(member));
       for (const name of nullWhenAbsent) if (!Object.hasOwn(written, name)) write(written, name, null);
       return written;
     },
@@ -138,7 +146,7 @@ function listOfRest({ outlines }: Group, rest: Property, context: Context): Form
 function reportLoss({ outlines }: Group, { report }: Context): void {
   for (const node of outlines.flatMap(({ rest, case: { nodes } }) => (rest.length > 0 ? nodes : []))) {
     const invitation = [node.additionalProperties, node.unevaluatedProperties].find(
-      (each) => each && saysNothing(each),
+      (each) => each && !saysSomething(each),
     );
     if (invitation) report(invitation.pointer, "lost", "the model cannot send properties other than the declared ones");
   }

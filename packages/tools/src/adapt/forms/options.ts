@@ -2,9 +2,9 @@
 import type { Kind, Nodes } from "../../schema/branches.js";
 import type { SchemaNode } from "../../schema/node.js";
 import { type Case, commonNodes, isFree, isScalar } from "../cases.js";
+import { type Group, groupOf, groupsOf, outlinesOf } from "../groups.js";
 import { annotated } from "../keywords.js";
 import { unusedName } from "../names.js";
-import { type Group, groupOf, groupsOf, outlinesOf } from "../outline.js";
 import type { Context, Form } from "./form.js";
 import { itemPositions, listForm } from "./list.js";
 import { listsRest, objectForm } from "./object.js";
@@ -73,13 +73,14 @@ function casesIn({ outlines }: Group): Case[] {
   return outlines.map((outline) => outline.case);
 }
 
-/** Cases of one kind that only list their values make one enum. */
+/** Cases of one kind that only list their values make one enum, and null is given once. */
 function scalarSets(cases: readonly Case[], outer: Nodes): Case[][] {
   const onlyLists = ({ source }: SchemaNode): boolean =>
     Object.keys(source).every((keyword) => ["type", "enum", "const"].includes(keyword));
   const sets = new Map<Kind | Case, Case[]>();
   for (const each of cases) {
-    const key = each.values && each.nodes.every((node) => outer.includes(node) || onlyLists(node)) ? each.kind : each;
+    const isListed = each.values && each.nodes.every((node) => outer.includes(node) || onlyLists(node));
+    const key = isListed || each.kind === "null" ? each.kind : each;
     if (!sets.has(key)) sets.set(key, []);
     sets.get(key)?.push(each);
   }

@@ -1,9 +1,11 @@
 import { quote } from "@mcp-schema/core";
 import { childPointer, isObject, valueAt } from "@mcp-schema/core/internal";
-import { entriesOf, type Members, merged } from "../../schema/members.js";
+import { entriesOf, type Members, merged, write } from "../../schema/members.js";
 import { fitNames } from "../names.js";
 import { type Context, type Form, Misfit } from "./form.js";
 import { writeOnce } from "./map.js";
+
+const lettersOf = (name: string): string => name.replace(/[^\p{L}\p{N}]/gu, "");
 
 /** The root's form, with other names for the parameters whose own the host refuses. */
 export function withParameterNames(root: Form, { host, report }: Context): Form {
@@ -15,7 +17,11 @@ export function withParameterNames(root: Form, { host, report }: Context): Form 
     names.map((name, index) => [name, fitted[index] as string] as const).filter(([from, to]) => from !== to),
   );
   const original = new Map([...renamed].map(([from, to]) => [to, from]));
+  const titled = merged(properties);
   for (const [from, to] of renamed) {
+    // The new name may say nothing, as when the old one has no Latin letter.
+    if (from && lettersOf(from) !== lettersOf(to))
+      write(titled, from, merged({ title: from }, properties[from] as Members));
     report(childPointer("/inputSchema/properties", from), "renamed", `the model knows the parameter as ${quote(to)}`);
   }
 
@@ -30,7 +36,7 @@ export function withParameterNames(root: Form, { host, report }: Context): Form 
   };
 
   return {
-    schema: merged(root.schema, { properties: rename(properties, toModel), required: required?.map(toModel) }),
+    schema: merged(root.schema, { properties: rename(titled, toModel), required: required?.map(toModel) }),
     isPlain: false,
     toModel: (value) => rename(root.toModel(value) as object, toModel),
     fromModel(written) {

@@ -1,7 +1,8 @@
 // The form of one property of a group, whose cases may each say something else about it.
 import { canonical } from "@mcp-schema/core/internal";
 import { accepts, type Position } from "../cases.js";
-import { type Group, isExclusive, type Outline, overlap } from "../outline.js";
+import { type Group, isExclusive, overlap } from "../groups.js";
+import type { Outline } from "../outline.js";
 import type { Context, Form } from "./form.js";
 
 export interface Property {
@@ -28,7 +29,7 @@ export function declaredProperty(group: Group, name: string, context: Context): 
 function decidesBetween(name: string, silent: Outline, declaring: Outline): boolean {
   return (
     isExclusive(silent) &&
-    [...declaring.required].every((other) => other !== name && silent.required.has(other)) &&
+    [...declaring.required].every((other) => other !== name && silent.names.has(other)) &&
     overlap(silent, declaring)
   );
 }

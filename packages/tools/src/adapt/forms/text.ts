@@ -1,22 +1,25 @@
 import { JsonError, parseJson, stringify } from "@mcp-schema/core";
 import { type Case, isFree, pointerOf, shapes } from "../cases.js";
-import { schemaText } from "../notes.js";
+import { referenceNotes, schemaText } from "../subschema-notes.js";
 import { ANY, type Context, type Form, Misfit } from "./form.js";
 
 /** An object or a list as JSON in a string: the form of what has no other. */
 export function textForm(cases: readonly Case[], context: Context): Form {
   const kinds = [...new Set(cases.map(({ kind }) => kind))].join(" or ");
-  const schemas = cases.map(({ nodes, kind }) =>
-    nodes
-      .filter((node) => shapes(node, kind))
-      .map(schemaText)
-      .join(" and "),
-  );
-  const matching = cases.some(isFree) ? "" : ` that matches ${[...new Set(schemas)].slice(0, 8).join(" or ")}`;
-  const description = `JSON text of an ${kinds}${matching}.`;
+  const shaping = cases.some(isFree) ? [] : cases.map(({ nodes, kind }) => nodes.filter((node) => shapes(node, kind)));
+  const schemas = [...new Set(shaping.map((nodes) => nodes.map(schemaText).join(" and ")))].slice(0, 8);
+  const matching = schemas.length > 0 ? ` that matches ${schemas.join(" or ")}` : "";
+  const description = [`JSON text of an ${kinds}${matching}.`, ...referenceNotes(shaping.flat())].join(" ");
   context.budget.spend(description.length / 4);
   context.report(pointerOf(cases), "json-text", `the model writes an ${kinds} here as JSON text`);
-  return { ...ANY, schema: { type: "string", description }, isPlain: false, toModel: stringify, fromModel: parseText };
+  return {
+    ...ANY,
+    schema: { type: "string", description },
+    isPlain: false,
+    toModel: stringify,
+    // Repair takes an empty string for an absent property.
+    fromModel: (written) => (context.repair && written === "" ? written : parseText(written)),
+  };
 }
 
 /** Anything but a string passes as it is. */

@@ -1,14 +1,13 @@
-import { canonical, isContainer, isEqual, isObject } from "@mcp-schema/core/internal";
+import { isContainer, isEqual, isObject } from "@mcp-schema/core/internal";
 import { parseExactly } from "../../repair/parse.js";
 import { kindOf, type Nodes } from "../../schema/branches.js";
-import { itemsOf, listOf, type Members, merged } from "../../schema/members.js";
-import { exactAt } from "../../schema/values.js";
+import type { Members } from "../../schema/members.js";
 import { accepts, type Case, isAnything, isScalar } from "../cases.js";
+import { distance } from "../groups.js";
 import { annotated } from "../keywords.js";
-import { joined } from "../notes.js";
-import { distance } from "../outline.js";
-import { ANY, type Context, type Form, plain } from "./form.js";
+import { ANY, type Context, type Form, orAbsent, plain } from "./form.js";
 import { type Option, optionsOf } from "./options.js";
+import { unionSchema } from "./union-schema.js";
 
 /** The form of any value: one option for each way to write it. The annotations of `outer` stand on the whole. */
 export function unionForm(cases: readonly Case[], outer: Nodes, nullIsAbsent: boolean, context: Context): Form {
@@ -18,8 +17,7 @@ export function unionForm(cases: readonly Case[], outer: Nodes, nullIsAbsent: bo
   const options = optionsOf(cases, outer, nullIsAbsent, context);
   const isPlain = options.every(({ form }) => form.isPlain);
   const schema = annotated(unionSchema(options, outer, nullIsAbsent, context), outer, isPlain, context);
-  if (isPlain && cases.every(isScalar))
-    return nullIsAbsent ? { ...plain(schema), isPlain: false, fromModel: absentIfNull } : plain(schema);
+  if (isPlain && cases.every(isScalar)) return nullIsAbsent ? orAbsent(schema) : plain(schema);
   const writtenAs = (kind: string): Option[] => options.filter(({ written }) => written === kind);
   const [objects, [list], [text]] = [writtenAs("object"), writtenAs("array"), writtenAs("string")];
   const { validator, repair } = context;
@@ -72,8 +70,6 @@ export function unionForm(cases: readonly Case[], outer: Nodes, nullIsAbsent: bo
   };
 }
 
-const absentIfNull = (written: unknown): unknown => written ?? undefined;
-
 function nearest(options: readonly Option[], object: Members): Option | undefined {
   let best: Option | undefined;
   let least = Infinity;
@@ -83,43 +79,4 @@ function nearest(options: readonly Option[], object: Members): Option | undefine
     if (least === 0) break;
   }
   return best;
-}
-
-function unionSchema(options: readonly Option[], outer: Nodes, nullIsAbsent: boolean, context: Context): Members {
-  const schemas = [...options.map(({ form }) => form.schema), ...(nullIsAbsent ? [{ type: "null" }] : [])];
-  // Nothing is valid where there is no option, and `fromModel` says so.
-  if (schemas.length < 2) return schemas[0] ?? { type: "null" };
-  const anyOf = options.length > 1 ? distinct(schemas) : schemas;
-  if (anyOf.length === 1) return anyOf[0] as Members;
-  // A union that was written with `anyOf` or `oneOf` stays one.
-  const wasOneSchema =
-    options.length === 1 || options.every(({ cases }) => cases.every(({ nodes }) => nodes.length === outer.length));
-  const nullKey = options.find(({ key, cases }) => key && cases[0]?.kind === "null")?.key;
-  const unlisted = options.filter(({ cases, written }) => written !== "object" && !cases[0]?.values);
-  const overlaps = (option: Option): boolean =>
-    unlisted.some((other) => other !== option && other.written === option.written);
-  const description = joined([
-    nullKey && `Null leaves it out; to send null itself, write {"${nullKey}":null}.`,
-    outer.some(({ oneOf }) => oneOf.length > 1) && options.some(overlaps) && "Must match exactly one of the options.",
-  ]);
-  return merged((wasOneSchema && withTypeList(anyOf, context)) || { anyOf }, description ? { description } : {});
-}
-
-function distinct(schemas: readonly Members[]): Members[] {
-  const isSmall = (schema: Members): boolean => !("properties" in schema || "items" in schema);
-  return [...new Map(schemas.map((schema) => [isSmall(schema) ? canonical(schema) : schema, schema])).values()];
-}
-
-/** The same union as one schema, where a list of types or `nullable` can say it. */
-function withTypeList(schemas: readonly Members[], { host }: Context): Members | undefined {
-  const [first, ...others] = schemas.filter(({ type }) => type !== "null");
-  const type = schemas.map((schema) => schema.type);
-  if (!first || type.includes(undefined) || new Set(type).size < type.length) return undefined;
-  const listed =
-    "const" in first ? [exactAt(first, "const")] : Array.isArray(first.enum) ? itemsOf(first.enum) : undefined;
-  if (others.length > 0) {
-    return host.takesTypeLists && schemas.every((schema) => Object.keys(schema).length === 1) ? { type } : undefined;
-  }
-  if (!host.takesTypeLists) return listed || !host.takes("nullable") ? undefined : merged(first, { nullable: true });
-  return merged(first, { type, const: undefined, enum: listed && listOf([...listed, null]) });
 }
