@@ -8,39 +8,42 @@ importers:
 
   .:
     dependencies:
-      commander:
-        specifier: ^14.0.3
-        version: 14.0.3
+      '@cfworker/json-schema':
+        specifier: ^4.1.8
+        version: 4.1.8
+      '@eslint-community/regexpp':
+        specifier: ^4.12.4
+        version: 4.12.4
+      '@noble/hashes':
+        specifier: ^2.5.1
+        version: 2.5.1
       cross-spawn:
         specifier: ^7.0.6
         version: 7.1.2
       eventsource-parser:
-        specifier: ^3.0.6
+        specifier: ^3.1.1
         version: 3.1.1
-      fastest-levenshtein:
-        specifier: ^1.0.16
-        version: 1.0.16
+      js-yaml:
+        specifier: ^5.6.1
+        version: 5.6.1
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
-      picocolors:
-        specifier: ^1.1.1
-        version: 1.1.1
-      quick-lru:
-        specifier: ^7.3.0
-        version: 7.3.0
-      re2js:
-        specifier: ~2.10.0
-        version: 2.10.0
       shlex:
         specifier: ^3.0.0
         version: 3.0.0
       string-width:
         specifier: ^8.3.0
         version: 8.3.0
-      typebox:
-        specifier: ~1.4.7
-        version: 1.4.7
+      strip-ansi:
+        specifier: ^7.2.0
+        version: 7.2.0
+      undici:
+        specifier: ^7.30.5
+        version: 7.30.5
+      write-file-atomic:
+        specifier: ^6.0.0
+        version: 6.0.0
     devDependencies:
       '@biomejs/biome':
         specifier: ^2.6.11
@@ -51,9 +54,21 @@ importers:
       '@types/node':
         specifier: ^20.19.43
         version: 20.19.43
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
       fast-check:
         specifier: ^4.11.1
         version: 4.11.1
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
+      picocolors:
+        specifier: ^1.1.1
+        version: 1.1.1
+      quick-lru:
+        specifier: ^7.3.0
+        version: 7.3.0
       tsup:
         specifier: ^8.5.1
         version: 8.5.1(@microsoft/api-extractor@7.61.0(@types/node@20.19.43))(postcss@8.5.35)(tsx@4.23.16)(typescript@5.9.3)(yaml@2.9.1)
@@ -264,27 +279,9 @@ importers:
 
   packages/cli:
     dependencies:
-      commander:
-        specifier: ^14.0.3
-        version: 14.0.3
       cross-spawn:
         specifier: ^7.0.6
         version: 7.1.2
-      eventsource-parser:
-        specifier: ^3.0.6
-        version: 3.1.1
-      fastest-levenshtein:
-        specifier: ^1.0.16
-        version: 1.0.16
-      jsonc-parser:
-        specifier: ^3.3.1
-        version: 3.3.1
-      picocolors:
-        specifier: ^1.1.1
-        version: 1.1.1
-      quick-lru:
-        specifier: ^7.3.0
-        version: 7.3.0
       string-width:
         specifier: ^8.3.0
         version: 8.3.0
@@ -331,12 +328,33 @@ importers:
       '@types/write-file-atomic':
         specifier: ^4.0.3
         version: 4.0.3
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+      eventsource-parser:
+        specifier: ^3.1.1
+        version: 3.1.1
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
+      picocolors:
+        specifier: ^1.1.1
+        version: 1.1.1
       playwright-core:
         specifier: ^1.66.1
         version: 1.66.1
+      quick-lru:
+        specifier: ^7.3.0
+        version: 7.3.0
       sdk-2025-06-18:
         specifier: npm:@modelcontextprotocol/sdk@1.23.0
         version: '@modelcontextprotocol/sdk@1.23.0(@cfworker/json-schema@4.1.8)(zod@4.6.7)'
+      shlex:
+        specifier: ^3.0.0
+        version: 3.0.0
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -2900,10 +2918,6 @@ packages:
     resolution: {integrity: sha512-K5zQjDllxWkf7Z5xJdV0/B0WTNqx6vxG70zJE4N0kBs4LovmEYWJzQGxC9bS9RAKu3bgM40lrd5zoLJ12MQ5BA==}
     engines: {node: '>= 0.10'}
 
-  re2js@2.10.0:
-    resolution: {integrity: sha512-/P6FNnLbHjXJMRF1dPoZoVTyHvFcuVhbDpzml9DPMlbeErYlZ18GueAaG9GhYhAm/9AN7i7Y6crmDrLX0DeJ4Q==}
-    engines: {node: '>=20.0.0'}
-
   read-yaml-file@1.1.0:
     resolution: {integrity: sha512-VIMnQi/Z4HT2Fxuwg5KrY174U1VdUIASQVWXXyqtNRtxSr9IYkn1rsI6Tb6HsrHCmB7gVpNwX6JxPTHcH6IoTA==}
     engines: {node: '>=6'}
@@ -3194,9 +3208,6 @@ packages:
   type-is@2.1.0:
     resolution: {integrity: sha512-faYHw0anBbc/kWF3zFTEnxSFOAGUX9GFbOBthvDdLsIlEoWOFOtS0zgCiQYwIskL9iGXZL3kAXD8OoZ4GmMATA==}
     engines: {node: '>= 18'}
-
-  typebox@1.4.7:
-    resolution: {integrity: sha512-KonYdBj3gOgG/rH96TlUs/f+eaEDqiKRW7KU4/LE/tEjEnRCcfpYLofBfHfNMBAiBosmY55e4YeCPuE+NXmJtg==}
 
   typescript@5.6.1-rc:
     resolution: {integrity: sha512-E3b2+1zEFu84jB0YQi9BORDjz9+jGbwwy1Zi3G0LUNw7a7cePUrHMRNy8aPh53nXpkFGVHSxIZo5vKTfYaFiBQ==}
@@ -5465,8 +5476,6 @@ snapshots:
       iconv-lite: 0.7.3
       unpipe: 1.0.0
 
-  re2js@2.10.0: {}
-
   read-yaml-file@1.1.0:
     dependencies:
       graceful-fs: 4.2.12
@@ -5820,8 +5829,6 @@ snapshots:
       content-type: 2.1.0
       media-typer: 1.1.1
       mime-types: 3.0.2
-
-  typebox@1.4.7: {}
 
   typescript@5.6.1-rc: {}
 

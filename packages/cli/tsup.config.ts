@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Options } from "tsup";
 import { library } from "../../tsup.base.js";
+import manifest from "./package.json" with { type: "json" };
 
 const PACKAGE_FOLDER = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;
 
@@ -28,7 +29,7 @@ export default library(["src/main.ts"], {
   platform: "node",
   dts: false,
   minify: true,
-  noExternal: [/^(?!undici|string-width|cross-spawn|write-file-atomic|quick-lru)/],
+  noExternal: [new RegExp(`^(?!${Object.keys(manifest.dependencies).join("|")})`)],
   // Commander is CommonJS, and requires Node's modules.
   banner: {
     js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',

@@ -7,7 +7,7 @@ import { entryPointsOf, type Manifest, SCOPE, thirdPartyDependencies } from "../
 import { tarball } from "./support/project.js";
 import { PACKAGES, ROOT } from "./support/repository.js";
 
-const EXPECTED_FILE = /^package\/(package\.json|README\.md|CHANGELOG\.md|LICENSE|dist\/[\w-]+\.(js|d\.ts))$/;
+const EXPECTED_FILE = /^package\/(package\.json|README\.md|CHANGELOG\.md|LICENSE|dist\/[\w/-]+\.(js|d\.ts))$/;
 
 describe.for(PACKAGES)("$manifest.name", (subject) => {
   const { id } = subject;
@@ -46,7 +46,7 @@ describe.for(PACKAGES)("$manifest.name", (subject) => {
       ...(manifest.bin ? {} : { sideEffects: false }),
     });
     for (const [name, range] of Object.entries(manifest.dependencies ?? {})) {
-      if (name.startsWith(SCOPE)) expect(range).toMatch(/^\^\d/);
+      if (name.startsWith(SCOPE)) expect(range).toMatch(/^\d/);
     }
     if (!["tools", "lint", "cli"].includes(id)) expect(thirdPartyDependencies(manifest)).toEqual([]);
   });

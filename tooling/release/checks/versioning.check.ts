@@ -1,4 +1,4 @@
-import { cpSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
@@ -31,8 +31,15 @@ test.for(PACKAGES)("$id depends on exact versions of the other packages", ({ man
   expect(ranges.filter(([, range]) => range !== "workspace:*")).toEqual([]);
 });
 
-test("even a patch of core releases every package", async () => {
-  expect(await releasedBy("core", "patch")).toEqual(PACKAGES.map(({ id }) => id));
+test("even a patch of core releases every library", async () => {
+  expect(await releasedBy("core", "patch")).toEqual(PACKAGES.map(({ id }) => id).filter((id) => id !== "cli"));
+});
+
+test("the command holds a copy of the libraries, so a changeset for it goes with any other", () => {
+  const folder = join(ROOT, ".changeset");
+  const pending = readdirSync(folder).filter((name) => name.endsWith(".md"));
+  const namesCommand = (name: string): boolean => readFileSync(join(folder, name), "utf8").includes(`"${SCOPE}cli":`);
+  expect(pending.some(namesCommand)).toBe(pending.length > 0);
 });
 
 test.for(REVISIONS)("a release of %s reaches the umbrella, but not core or another revision", async (id) => {
