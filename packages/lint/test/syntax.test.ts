@@ -1,8 +1,8 @@
+import { uriProblem } from "@mcp-schema/tools/internal";
 import { describe, expect, it } from "vitest";
 import { base64Problem, isMediaType, metaKeyProblem } from "../src/syntax/text.js";
 import { isDateTime, isIso8601 } from "../src/syntax/time.js";
 import { isBaggage, isTraceparent, isTracestate } from "../src/syntax/trace-context.js";
-import { uriProblem } from "../src/syntax/uri.js";
 
 const passes = (problemOf) => (text) => problemOf(text) === undefined;
 const trace = `${"a".repeat(32)}-${"b".repeat(16)}-01`;

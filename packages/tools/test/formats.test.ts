@@ -48,6 +48,10 @@ describe("with formats: true", () => {
     ["ipv4", "10.0.100.1", "10.0.010.1"],
     ["uri", "http://[::FFFF:10.0.0.1]/01.02", "http://[::FFFF:10.00.0.1]"],
     ["uri-reference", "//[01::0:1.2.3.0]", "//[::1.2.3.04]"],
+    ["uri", "magnet:?xt=urn:btih:1", "magnet:?xt=[1]"],
+    ["uri", "about:", "about"],
+    ["uri", "a:#b", "a:#b#c"],
+    ["uri-reference", "//host:80", "//host:port"],
     ["uri-reference", "?q=%22", '?q="'],
     ["uri-reference", "./1:b", "1:b"],
     ["uri-reference", "A+b:c:d", "a_b:c"],
@@ -55,8 +59,8 @@ describe("with formats: true", () => {
     expect([valid, invalid].map((text) => checker(format)(text).verdict)).toEqual(["valid", "invalid"]);
   });
 
-  it("a data URI of a megabyte passes", () => {
-    expect(checker("uri")(`data:image/png;base64,${"ab/+".repeat(250_000)}`).verdict).toBe("valid");
+  it("a data URI of ten megabytes passes", () => {
+    expect(checker("uri")(`data:image/png;base64,${"ab/+".repeat(2_500_000)}`).verdict).toBe("valid");
   });
 });
 

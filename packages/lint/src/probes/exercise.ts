@@ -1,8 +1,7 @@
 import { valueAt } from "@mcp-schema/core/internal";
 import { type CompiledTemplate, compileTemplate, UnusableSchemaError } from "@mcp-schema/tools";
-import { sampleArguments } from "@mcp-schema/tools/internal";
+import { sampleArguments, uriProblem } from "@mcp-schema/tools/internal";
 import { Field } from "../field.js";
-import { uriProblem } from "../syntax/uri.js";
 import { counted } from "../words.js";
 import { NO_SUCH } from "./probe.js";
 

@@ -1,8 +1,8 @@
+import { schemeOf } from "@mcp-schema/tools/internal";
 import type { Fault, Field } from "../field.js";
 import { each, type Rule } from "../rule.js";
 import { base64Problem } from "../syntax/text.js";
 import { isIso8601 } from "../syntax/time.js";
-import { schemeOf } from "../syntax/uri.js";
 
 function notBase64(field: Field): Fault | undefined {
   const problem = base64Problem(field.string ?? "");

@@ -1,8 +1,8 @@
 import { checkForm, type FormFinding } from "@mcp-schema/tools";
+import { schemeOf } from "@mcp-schema/tools/internal";
 import { mismatchesOf } from "../embedded-schema.js";
 import type { Check, Rule } from "../rule.js";
 import { keyOf } from "../size.js";
-import { schemeOf } from "../syntax/uri.js";
 import { paramsAnsweredBy } from "./asked.js";
 
 function formFindings(kind: FormFinding["kind"]): Record<string, Check> {

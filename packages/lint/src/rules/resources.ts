@@ -1,8 +1,8 @@
 import { compileTemplate, UnusableSchemaError } from "@mcp-schema/tools";
+import { schemeOf, uriProblem } from "@mcp-schema/tools/internal";
 import { tryCompile } from "../embedded-schema.js";
 import type { Fault, Field } from "../field.js";
 import { type Check, each, type Rule } from "../rule.js";
-import { schemeOf, uriProblem } from "../syntax/uri.js";
 
 const resourceContents = ["TextResourceContents", "BlobResourceContents"];
 

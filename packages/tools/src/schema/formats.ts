@@ -1,4 +1,5 @@
 import { format as libraryFormats } from "@cfworker/json-schema";
+import { isUriReference, uriProblem } from "./uri.js";
 
 /** What each format takes, in words for an issue. The library has more, but some of those can take any time. */
 const descriptions = {
@@ -22,21 +23,19 @@ export function isKnownFormat(name: unknown): name is Format {
   return typeof name === "string" && Object.hasOwn(descriptions, name);
 }
 
-/** A leading zero in the IPv4 part of an IPv6 host. Some programs read such a number as octal. */
-const PADDED_ADDRESS = /\[[\da-f:]*:(?:\d+\.){0,2}(?:0\d+\.|\d+\.0\d)/i;
-
-/** What the library takes and the format's specification does not. */
-const alsoRefused: Partial<Record<Format, readonly RegExp[]>> = {
-  ipv4: [/\b0\d/],
-  uri: [PADDED_ADDRESS],
-  // A colon in the first segment must end a scheme.
-  "uri-reference": [PADDED_ADDRESS, /"/, /^(?![a-z][a-z\d+.-]*:)[^/?#:]*:/i],
+/** Where the library is wrong: it takes `10.0.010.1` and a `"` in a reference, and refuses `magnet:?a`. */
+const corrected: Partial<Record<Format, (text: string) => boolean>> = {
+  ipv4: (text) => libraryTest("ipv4")(text) && !/\b0\d/.test(text),
+  uri: (text) => uriProblem(text) === undefined,
+  "uri-reference": isUriReference,
 };
 
 export function formatTest(name: Format): (text: string) => boolean {
-  const test = libraryFormats[name] as (text: string) => boolean;
-  const faults = alsoRefused[name];
-  return faults ? (text) => test(text) && !faults.some((fault) => fault.test(text)) : test;
+  return corrected[name] ?? libraryTest(name);
+}
+
+function libraryTest(name: Format): (text: string) => boolean {
+  return libraryFormats[name] as (text: string) => boolean;
 }
 
 export function describeFormat(name: Format): string {

@@ -8,7 +8,7 @@ export function schemeOf(uri: string): string | undefined {
   return /^[A-Za-z][A-Za-z0-9+.-]*(?=:)/.exec(uri)?.[0].toLowerCase();
 }
 
-/** Why the text is not a URI of RFC 3986. The format "uri" gives no reason, and refuses valid ones such as `magnet:?a`. */
+/** Why the text is not a URI of RFC 3986. */
 export function uriProblem(uri: string): string | undefined {
   const scheme = schemeOf(uri);
   if (scheme === undefined) return "it has no scheme";
@@ -21,6 +21,11 @@ export function uriProblem(uri: string): string | undefined {
   if (/[[\]]/.test(afterScheme.slice(authority.length)))
     return "square brackets outside the host need percent-encoding";
   return isAuthority(authority.slice(2)) ? undefined : "its host or port is malformed";
+}
+
+export function isUriReference(text: string): boolean {
+  // A colon in the first segment can only end a scheme. Without one, the rest is as in a URI.
+  return uriProblem(/^[^/?#:]*:/.test(text) ? text : `a:${text}`) === undefined;
 }
 
 function isAuthority(authority: string): boolean {
