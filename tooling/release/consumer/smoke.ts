@@ -10,7 +10,16 @@ import { events, PollEventsResult, WebhookBody } from "@mcp-schema/ext-events";
 import { ListSkillsResult, skills } from "@mcp-schema/ext-skills";
 import { CreateTaskResult, GetTaskRequest, tasks } from "@mcp-schema/ext-tasks";
 import { createLinter } from "@mcp-schema/lint";
-import { checkPortability, compileTool, diffTools } from "@mcp-schema/tools";
+import { lintText } from "@mcp-schema/lint/read";
+import {
+  adaptTools,
+  checkPortability,
+  compileForm,
+  compileTemplate,
+  compileTool,
+  createJsonSchemaValidator,
+  diffTools,
+} from "@mcp-schema/tools";
 
 const META = {
   "io.modelcontextprotocol/protocolVersion": "2026-07-28",
@@ -95,6 +104,31 @@ const steps: Record<string, () => void | Promise<void>> = {
       [["breaking", { arguments: {} }]],
     );
     same(checkPortability([named("a forecast", [])], { hosts: ["openai"] })[0]?.pointer, "/name");
+  },
+  sdkValidator() {
+    const validate = createJsonSchemaValidator().getValidator({
+      type: "string",
+      format: "email",
+      pattern: "^(?!root@)",
+    });
+    same(
+      ["a@example.com", "root@example.com", "no"].map((text) => validate(text).valid),
+      [true, false, false],
+    );
+  },
+  models() {
+    const inputSchema = { type: "object", properties: { note: { type: "string" } } };
+    const adapted = adaptTools([{ name: "a.b", inputSchema }], { host: "openai-strict" });
+    same(adapted.fromModel({ name: "a_b", arguments: '{"note":null}' }).value, { name: "a.b", arguments: {} });
+  },
+  formsAndTemplates() {
+    const form = compileForm({ type: "object", properties: { email: { type: "string", format: "email" } } });
+    same(form.checkAnswer({ email: "not an email" }).ok, false);
+    same(compileTemplate("notes://{id}{?limit}").match("notes://a%20b"), { id: "a b" });
+  },
+  logs() {
+    const paste = 'HTTP/1.1 200 OK\ncontent-type: text/event-stream\n\ndata: {"jsonrpc":"2.0","id":1,"result":7}\n\n';
+    same(lintText(paste, { revision: "2025-11-25" }).findings[0]?.pointer, "/result");
   },
   http() {
     const request = v2026.CallToolRequest.create({ id: 1, params: { _meta: META, name: "é" } });
