@@ -161,7 +161,8 @@ describe("a faulty server", () => {
   test.each([[[]], [["--strict"]], [["--repair"]]])("a note with %j shows no credential", async (options) => {
     const host = await opened(OLD, fakeServer(OLD, { "tools/call": () => ({ result: { content: [] } }) }), ...options);
     await host.request(OLD, 1, "tools/call", { name: "add", arguments: "Bearer s3cr3t-t0ken-value" });
-    expect(host.stderr).toContain("/params/arguments");
+    await host.request(OLD, 2, "prompts/get", { name: "a", arguments: "s3cr3t-w0rd", password: "s3cr3t-w0rd" });
+    expect(host.stderr).toMatch(/arguments.*CallToolRequest.*\n.*arguments.*GetPromptRequest/);
     expect(host.stderr).not.toContain("s3cr3t");
   });
 });
