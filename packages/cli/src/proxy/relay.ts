@@ -90,15 +90,15 @@ export class Relay {
     this.#deadline = Date.now() + SILENCE_MS;
     await this.#started;
     while (this.#finding || this.#bridge.unanswered > 0) {
+      // While the host does not read, the server is not read either, and its silence means nothing.
+      const waitedSince = Date.now();
+      await this.writer.room("server");
+      this.#deadline += Date.now() - waitedSince;
       if (Date.now() > this.#deadline) {
         const reason = `the host has closed its input, and open calls are given up after ${SILENCE_MS / 1000} s of silence`;
         return { reason, exitCode: EXIT.faulty };
       }
       await sleep(POLL_MS);
-      // While the host does not read, the server is not read either, and its silence means nothing.
-      const waitedSince = Date.now();
-      await this.writer.room("server");
-      this.#deadline += Date.now() - waitedSince;
     }
     return undefined;
   }

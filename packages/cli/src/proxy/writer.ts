@@ -36,6 +36,8 @@ export class Writer {
   #drained: Promise<unknown> | undefined;
   /** The server's latest message, if the masker has not seen it. */
   #unread: Buffer | undefined;
+  /** The host's messages that it has not seen. It reads them once they are on their way, so as not to delay them. */
+  readonly #unreadOfHost: Buffer[] = [];
 
   constructor(
     private readonly io: Io,
@@ -63,7 +65,9 @@ export class Writer {
 
   record(side: "host" | "server", frame: Frame): void {
     // A note may quote a credential without its name. Results can be large, so one is read only if a note follows it.
-    if (side === "host" && frame.from === "client") secretsOf(this.io).read(frame.bytes.toString());
+    if (side === "host" && frame.from === "client" && this.#unreadOfHost.push(frame.bytes) === 1) {
+      setImmediate(() => this.#learnSecretsOfHost());
+    }
     if (side === "server" && frame.from === "server") this.#unread = frame.bytes;
     if (!this.#recorder || frame.isTooLarge) return;
     const count = this.#connections[side];
@@ -92,6 +96,7 @@ export class Writer {
   }
 
   remark(kind: "note" | "error", text: string): void {
+    this.#learnSecretsOfHost();
     secretsOf(this.io).read(this.#unread?.toString());
     this.#unread = undefined;
     this.log(remark(this.io, kind, this.redactor.hideQuoted(text)));
@@ -109,6 +114,10 @@ export class Writer {
   async end(): Promise<void> {
     await this.#recorder?.end();
     await waitAtMost(LAST_OUTPUT_MS, Promise.allSettled([this.flushed(), write(this.io.stderr, "")]));
+  }
+
+  #learnSecretsOfHost(): void {
+    for (const bytes of this.#unreadOfHost.splice(0)) secretsOf(this.io).read(bytes.toString());
   }
 
   /** Hosts keep errors and log messages in files. Results are the user's data, which a mask would corrupt. */

@@ -310,6 +310,7 @@ test.each([
           ids.map((id) => id + 1),
         );
       }
+      await pause(100);
       server.received.length = host.others.length = 0;
       runInNewContext("gc")();
       return process.memoryUsage().heapUsed;
