@@ -12,8 +12,8 @@ export interface Rules {
   readonly nodes: Nodes;
   /** These may apply, as a `then` does. They cannot narrow the value, but what they look at must not be lost. */
   readonly maybe: Nodes;
-  /** Whether an `enum` or a `const` compares the value or one around it, so that no part of it may be lost. */
-  readonly isCompared: boolean;
+  /** Whether no part of the value may be lost, since an `enum`, a `const` or a `oneOf` may turn on any part. */
+  readonly keepsAll: boolean;
 }
 
 export interface Case extends Rules {
@@ -44,11 +44,11 @@ export function positionOf(rules: Rules, budget: Budget): Position {
     budget.spend(nodes.length);
     if (nodes.some(refusesAll)) continue;
     const maybe = undecidedIn(nodes, rules.maybe, budget);
-    const isCompared = rules.isCompared || nodes.some(listsContainers) || maybe.some(listsContainers);
+    const keepsAll = rules.keepsAll || nodes.some(listsContainers) || maybe.some(listsContainers);
     const listed = listedBy(nodes, budget);
     for (const kind of kindsOf(nodes)) {
       const values = listed?.filter((value) => kindOf(value) === kind);
-      if (values?.length !== 0) cases.push({ kind, nodes, maybe, isCompared, values });
+      if (values?.length !== 0) cases.push({ kind, nodes, maybe, keepsAll, values });
     }
   }
   return { nodes: rules.nodes, cases };

@@ -1,7 +1,8 @@
 // Which cases of an object a glance at a value tells apart, and which must share one form.
+import { canonical } from "@mcp-schema/core/internal";
 import { kindOf } from "../schema/branches.js";
 import type { Members } from "../schema/members.js";
-import { type Case, isScalar } from "./cases.js";
+import { type Case, isFree, isScalar, type Position } from "./cases.js";
 import type { Context } from "./forms/form.js";
 import { countsProperties, type Outline, outlineOf } from "./outline.js";
 
@@ -19,16 +20,28 @@ export interface Group {
 /** The outlines of all the cases of one object. */
 export function outlinesOf(cases: readonly Case[], isRoot: boolean, context: Context): Outline[] {
   const outlines = cases.map((each) => outlineOf(each, isRoot, context));
-  const choosy = outlines.filter(
-    ({ keepsRest, rest, case: { nodes } }) => keepsRest || rest.length === 0 || nodes.some(countsProperties),
-  );
+  if (!outlines.some(isExclusive)) return outlines;
+  const groups = outlines.map((outline) => groupOf([outline]));
   // Under `oneOf`, an undeclared property may be all that keeps a value from matching a second member.
-  const needsRest = (outline: Outline): boolean => {
-    if (outline.keepsRest || outline.rest.length === 0 || !isExclusive(outline)) return false;
-    context.budget.spend(choosy.length);
-    return choosy.some((other) => other !== outline && overlap(outline, other));
-  };
-  return outlines.map((outline) => (needsRest(outline) ? { ...outline, keepsRest: true } : outline));
+  return outlines.map((outline, index) => {
+    context.budget.spend(outlines.length / 8);
+    const isRival = (other: Outline, at: number): boolean =>
+      at !== index && !areApart(groups[index] as Group, groups[at] as Group) && minds(other, outline);
+    const keepsAll = isExclusive(outline) && outlines.some(isRival);
+    return keepsAll ? outlineOf({ ...outline.case, keepsAll: true }, isRoot, context) : outline;
+  });
+}
+
+/** Whether `rival` may refuse a value for a property that `outline` does not declare, at the top or further in. */
+function minds(rival: Outline, outline: Outline): boolean {
+  const mindsRest = rival.keepsRest || rival.rest.length === 0 || rival.case.nodes.some(countsProperties);
+  if (mindsRest && outline.rest.length > 0) return true;
+  const sourceOf = ({ nodes }: Position): string => canonical(nodes.map(({ source }) => source));
+  return [...outline.names].some((name) => {
+    const [own, other] = [outline.positionOf(name), rival.positionOf(name)];
+    const areContainers = [own, other].every(({ cases }) => cases.some((each) => !isScalar(each) && !isFree(each)));
+    return areContainers && sourceOf(own) !== sourceOf(other);
+  });
 }
 
 export function isExclusive(outline: Outline): boolean {

@@ -20,7 +20,7 @@ export interface Outline {
 const defined = (nodes: readonly (SchemaNode | undefined)[]): Nodes => nodes.filter((node) => node !== undefined);
 
 export function outlineOf(each: Case, isRoot: boolean, { validator, budget }: Context): Outline {
-  const { nodes, maybe, isCompared } = each;
+  const { nodes, maybe, keepsAll } = each;
   const all = [...nodes, ...maybe];
   const declared = nodes.flatMap(({ properties }) => [...properties.keys()]);
   const names = new Set([...declared, ...all.flatMap(namesIn)]);
@@ -42,7 +42,7 @@ export function outlineOf(each: Case, isRoot: boolean, { validator, budget }: Co
     ({ propertyNames }) => propertyNames?.assertions.enum?.some((name) => !names.has(name as string)) ?? true,
   );
   const rest = (allowsOtherNames ? [...patterned.map((node) => [...everywhere, node]), unmatched] : [])
-    .map((some) => positionOf({ nodes: some, maybe: [...unsure, ...patterned], isCompared }, budget))
+    .map((some) => positionOf({ nodes: some, maybe: [...unsure, ...patterned], keepsAll }, budget))
     .filter(({ cases }) => cases.length > 0);
 
   const describesRest = (node: SchemaNode): boolean =>
@@ -57,7 +57,7 @@ export function outlineOf(each: Case, isRoot: boolean, { validator, budget }: Co
     names,
     required,
     rest,
-    keepsRest: rest.length > 0 && (isMap || isCompared || all.some(describesRest) || maybe.some(countsProperties)),
+    keepsRest: rest.length > 0 && (isMap || keepsAll || all.some(describesRest) || maybe.some(countsProperties)),
     positionOf(name) {
       const position =
         positions.get(name) ??
@@ -68,7 +68,7 @@ export function outlineOf(each: Case, isRoot: boolean, { validator, budget }: Co
               ...propertyNodes(maybe, name, validator, budget),
               ...defined(all.map((node) => node.unevaluatedProperties)),
             ],
-            isCompared,
+            keepsAll,
           },
           budget,
         );

@@ -90,10 +90,10 @@ export class Rewriter implements Context {
   #rewrittenRoot(): Form {
     const nodes = [this.validator.root];
     if (this.plan.depth === 0) {
-      const whole: Case = { kind: "object", nodes, maybe: [], isCompared: false, values: undefined };
+      const whole: Case = { kind: "object", nodes, maybe: [], keepsAll: false, values: undefined };
       return wrapperForm("arguments", textForm([whole], this), this);
     }
-    const cases = positionOf({ nodes, maybe: [], isCompared: false }, this.budget).cases.filter(
+    const cases = positionOf({ nodes, maybe: [], keepsAll: false }, this.budget).cases.filter(
       ({ kind }) => kind === "object",
     );
     const form = objectForm(groupOf(outlinesOf(cases, true, this)), true, this);
@@ -191,13 +191,13 @@ export class Rewriter implements Context {
         .map((node) => this.#ids.get(node) ?? this.#ids.set(node, this.#ids.size).get(node))
         .sort()
         .join();
-    const keys = cases.map(({ kind, nodes, maybe, isCompared }) =>
+    const keys = cases.map(({ kind, nodes, maybe, keepsAll }) =>
       [
         kind,
         idsOf(nodes.filter((node) => shapes(node, kind))),
         nodes.some(({ oneOf }) => oneOf.length > 1),
         idsOf(maybe),
-        isCompared,
+        keepsAll,
       ].join(" "),
     );
     const telling = annotating.filter(({ source }) => Object.keys(source).join() !== "$ref");

@@ -170,6 +170,12 @@ describe("what a model writes", () => {
     expect(back(there({ v: { a: "", b: "", c: "" } })).value.arguments).toEqual({ v: expected });
   });
 
+  it("keeps an undeclared property further in that decides between the members of oneOf", () => {
+    const oneOf = [object({ inner: object({ a: text }) }), object({ inner: object({ b: integer }) })];
+    const { there, back } = adapt("openai-strict", closed({ v: { oneOf } }));
+    expect(back(there({ v: { inner: { b: "" } } })).value.arguments).toEqual({ v: { inner: { b: "" } } });
+  });
+
   it("keeps anyOf and oneOf of the same definitions apart", () => {
     const members = [{ $ref: "#/$defs/Cat" }, { $ref: "#/$defs/Dog" }];
     const { schema, there, back } = adapt("openai-strict", {

@@ -42,7 +42,7 @@ function tupleLength({ nodes }: Case): number {
 
 /** One for each position of a tuple, and one for the rest. */
 export function itemPositions(each: Case, { budget }: Context): Position[] {
-  const { nodes, isCompared } = each;
+  const { nodes, keepsAll } = each;
   const maybe = [
     ...each.maybe.flatMap(({ prefixItems, items, unevaluatedItems }) => [...prefixItems, items, unevaluatedItems]),
     ...[...nodes, ...each.maybe].map(({ contains }) => contains),
@@ -51,7 +51,7 @@ export function itemPositions(each: Case, { budget }: Context): Position[] {
   const maxItems = Math.min(...nodes.map(({ assertions }) => assertions.maxItems ?? Infinity));
   const length = tupleLength(each);
   const indexes = [...Array(length + 1).keys()].filter((index) => index < Math.max(maxItems, 1));
-  return indexes.map((index) => positionOf({ nodes: itemNodes(nodes, index, budget), maybe, isCompared }, budget));
+  return indexes.map((index) => positionOf({ nodes: itemNodes(nodes, index, budget), maybe, keepsAll }, budget));
 }
 
 function orderNote(positions: readonly Position[], tupleLength: number): string {

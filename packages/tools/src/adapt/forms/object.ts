@@ -130,7 +130,7 @@ export function listsRest({ outlines }: Group, { host }: Context): boolean {
 
 function listOfRest({ outlines }: Group, rest: Property, context: Context): Form {
   const names = outlines.map(({ case: { nodes } }) => {
-    const rules = { nodes: nodes.flatMap(({ propertyNames }) => propertyNames ?? []), maybe: [], isCompared: false };
+    const rules = { nodes: nodes.flatMap(({ propertyNames }) => propertyNames ?? []), maybe: [], keepsAll: false };
     return {
       nodes: rules.nodes,
       cases: positionOf(rules, context.budget).cases.filter(({ kind }) => kind === "string"),

@@ -46,7 +46,7 @@ function propertyOf(all: readonly Position[], isPartial: boolean, nullIsAbsent: 
   const textOf = ({ nodes, cases }: Position): string =>
     canonical([
       nodes.map(({ source }) => source),
-      cases.map(({ maybe, isCompared }) => [maybe.map(({ pointer }) => pointer), isCompared]),
+      cases.map(({ maybe, keepsAll }) => [maybe.map(({ pointer }) => pointer), keepsAll]),
     ]);
   // The members of a union often declare a property in the same words.
   const positions = all.length > 1 ? [...new Map(all.map((position) => [textOf(position), position])).values()] : all;
