@@ -8,7 +8,10 @@ import { readTranscriptLine } from "./transcript-line.js";
 import type { Finding, Linter, LinterOptions } from "./types.js";
 
 /** Starts linting traffic. Without `revision`, each connection's is found from its messages. */
-export function createLinter<Mark = unknown>(revision?: Revision, options: LinterOptions = {}): Linter<Mark> {
+export function createLinter<Mark = unknown>(revision?: Revision, options?: LinterOptions): Linter<Mark>;
+export function createLinter<Mark = unknown>(options: LinterOptions): Linter<Mark>;
+export function createLinter<Mark>(first?: Revision | LinterOptions, second: LinterOptions = {}): Linter<Mark> {
+  const [revision, options] = typeof first === "object" && first ? [undefined, first] : [first, second];
   assertOptions(revision, options);
   const secrets = new Secrets();
   const revealed: Finding[] = [];

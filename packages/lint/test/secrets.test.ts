@@ -30,6 +30,26 @@ describe("a credential that is written as one", () => {
     "curl -u me:§",
     '{"name":"DB_PASS","value":"§"}',
     "password: \x1b[32m'§'\x1b[39m",
+    '{"adminToken":"§"}',
+    "DEVELOPER_TOKEN=§",
+    "https://a.example/?page_access_token=§",
+    '{"db_pass":"§"}',
+    "Server=a;Pwd=§;",
+    '{"jwt":"§"}',
+    '{"API Key":"§"}',
+    '{"private_key_pem":"§"}',
+    '{"passwordConfirm":"§"}',
+    "Incorrect API key provided: §§",
+    "using token §§",
+    "<password>§§</password>",
+    "token => §",
+    "Basic §§==",
+    "https://§§@a.example/b",
+    "https://a.example/?code=§§",
+    "?a=1&amp;sig=§",
+    "?a=1\\u0026sig=§",
+    "?to=a%3Fsig%3D§",
+    "hf_§§§§",
     "failed with ghp_§0123456789",
     "-----BEGIN PRIVATE KEY-----\nMIIE§\nMIIE§\n-----END PRIVATE KEY-----",
   ])("is masked in %j, which keeps its length", (form) => {
@@ -45,6 +65,11 @@ describe("a credential that is written as one", () => {
     "/params/arguments/api_key: expected string",
     'Bearer resource_metadata="https://a.example/b"',
     "X-Token-Limit: 4096",
+    "Access-Control-Allow-Credentials: true",
+    '{"pwd":"/home/user1","auth":"oauth","pass":"first","compass":"north123","syncToken":"abcdef123"}',
+    '{"properties":{"password":"string"}}',
+    "Uses Bearer authentication, or Basic authentication",
+    "the progress token: abcdef123 is unknown",
     "-----END PRIVATE KEY-----\nand then the server stopped",
   ])("is not seen in %s", (text) => expect(mask(text)).toBe(text));
 });
@@ -67,6 +92,19 @@ describe("a credential that was seen before", () => {
     const secrets = new Secrets();
     secrets.read({ api_key: { type: "string", description: "From the console", default: "Zq7xWv9k" } });
     expect(secrets.mask("string, From the console, Zq7xWv9k")).toBe("string, From the console, ********");
+  });
+
+  test("may be a part of an object of credentials, whose names and schema stay", () => {
+    const secrets = new Secrets();
+    secrets.read({ credentials: { user: "someone", key: "Zq7xWv9k" }, auth: { pass: "Zq7xWv9j" } });
+    secrets.read({ password: { type: "string", pattern: "^[a-z0-9]+$", $ref: "#/$defs/Word1" } });
+    const rest = "someone ^[a-z0-9]+$ #/$defs/Word1";
+    expect(secrets.mask(`Zq7xWv9k Zq7xWv9j ${rest}`)).toBe(`******** ******** ${rest}`);
+  });
+
+  test("leaves the name of a password that is the word itself", () => {
+    const text = '/params/password {"password":"password"}';
+    expect(mask(text)).toBe('/params/password {"password":"********"}');
   });
 
   test("hides no common word if it is short, and no path that starts alike", () => {

@@ -105,3 +105,11 @@ it("masks a credential that a finding quotes", () => {
   const findings = lint(OLD, [{ ...first, headers: { Authorization: "Bearer s3cr3t-token" } }, ...rest]);
   expect(findings.at(-1).message).toContain("is ************");
 });
+
+it("takes options in place of the revision", () => {
+  const rulesWith = (options) => {
+    const linter = createLinter(options);
+    return [...linter.push({ message: { jsonrpc: "2.0", id: 1, method: 5 } }), ...linter.end()].map(({ rule }) => rule);
+  };
+  expect([rulesWith({}), rulesWith({ off: ["schema"] })]).toEqual([["schema"], []]);
+});

@@ -1,4 +1,5 @@
 import { McpSchemaError } from "@mcp-schema/core";
+import { isFaulty, NO_TOOLS } from "@mcp-schema/lint/internal";
 import type { TextLinter, TextListener, TextOptions } from "@mcp-schema/lint/read";
 import { EXIT, UsageError } from "../errors.js";
 import type { Io } from "../io.js";
@@ -32,10 +33,9 @@ export async function checkFiles(paths: readonly string[], options: SharedOption
   }
   format.summary(outcomes);
   const lacksTools = hosts !== undefined && !hasTools && outcomes.some(({ checked }) => checked > 0);
-  if (lacksTools) terminal.remark("error", "--host had nothing to check: the input has no list of tools");
+  if (lacksTools) terminal.remark("error", NO_TOOLS);
   await terminal.end();
-  // The faults of syntax in a file that was refused whole only say why it was.
-  if (outcomes.some(({ errors, checked, failure }) => errors > 0 && (checked > 0 || !failure))) return EXIT.faulty;
+  if (outcomes.some((outcome) => isFaulty(outcome, outcome.failure))) return EXIT.faulty;
   return lacksTools || outcomes.some(({ failure }) => failure) ? EXIT.unusable : EXIT.clean;
 }
 

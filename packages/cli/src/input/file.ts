@@ -4,18 +4,12 @@ import type { Io } from "../io.js";
 
 export const STDIN = "-";
 
-export interface Chunk {
-  readonly chunk: Buffer;
-  /** The part of the file read so far, where its size is known. */
-  readonly fraction: number | undefined;
-}
-
 export function nameOf(path: string): string {
   return path === STDIN ? "<stdin>" : path;
 }
 
-/** Streams a file, or standard input. Throws a `UsageError` if it cannot be read. */
-export async function* chunksOf(path: string, io: Io): AsyncGenerator<Chunk> {
+/** Streams a file or standard input, with the part read so far if its size is known. Throws a `UsageError` if it cannot be read. */
+export async function* chunksOf(path: string, io: Io): AsyncGenerator<{ chunk: Buffer; fraction: number | undefined }> {
   try {
     const file = path === STDIN ? undefined : await open(path);
     const size = (await file?.stat())?.size;

@@ -1,3 +1,4 @@
+import { McpSchemaError } from "@mcp-schema/core";
 import { invalidArgument } from "@mcp-schema/core/internal";
 import { show } from "../field.js";
 import { assertOptions } from "../settings.js";
@@ -15,15 +16,31 @@ import type { Summary, TextFinding, TextLinter, TextListener, TextOptions } from
 export interface TextReport {
   readonly findings: TextFinding[];
   readonly summary: Summary;
+  /** Why a part of the text could not be checked, where the rest has an error. */
+  readonly failure?: string;
 }
 
-/** Lints a transcript, a log or a paste. Throws an `McpSchemaError` that names the cause if it cannot be checked. */
+export const NO_TOOLS = "--host had nothing to check: the input has no list of tools";
+
+/** Whether an input has an error. The faults of syntax in one that was refused whole only say why it was. */
+export function isFaulty({ errors, checked }: Summary, failure: string | undefined): boolean {
+  return errors > 0 && (checked > 0 || failure === undefined);
+}
+
+/** Lints a transcript, a log or a paste. Where the command would exit with 2, it throws an `McpSchemaError` with the cause. */
 export function lintText(text: string | Uint8Array, options: TextOptions = {}): TextReport {
   const findings: TextFinding[] = [];
   const linter = createTextLinter({ finding: (finding) => void findings.push(finding) }, options);
-  linter.write(text);
-  linter.end();
-  return { findings, summary: linter.summary };
+  const { summary } = linter;
+  try {
+    linter.write(text);
+    linter.end();
+    if (options.hosts?.length && !linter.hasTools && summary.checked > 0) throw unusableInput(NO_TOOLS);
+    return { findings, summary };
+  } catch (error) {
+    if (!(error instanceof McpSchemaError && isFaulty(summary, error.message))) throw error;
+    return { findings, summary, failure: error.message };
+  }
 }
 
 /** As `lintText`, for a text that comes in pieces. Its memory does not grow with the text. */

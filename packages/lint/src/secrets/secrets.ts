@@ -1,14 +1,14 @@
 import { isContainer, isObject } from "@mcp-schema/core/internal";
 import { KnownValues, type Range, replaceRanges } from "./known-values.js";
-import { isCredentialName, isCredentialParameter } from "./names.js";
-import { writtenCredentials } from "./written.js";
+import { isCredential, isCredentialParameter, type Secrecy, secrecyOf } from "./names.js";
+import { PLACEHOLDER, writtenCredentials } from "./written.js";
 
 /** Where the schema of a credential has a value of it. */
 const VALUE_KEYS: readonly string[] = ["default", "const", "enum", "examples", "value"];
 /** The token after a scheme, or a long part such as a cookie's value, unless that is a plain word. */
 const PART = /(?<=^(?:[Bb]earer|[Bb]asic|[Tt]oken) )\S+|(?<![\w.~+/%-])(?![a-z]+(?![\w.~+/%-]))[\w.~+/%-]{8,}/g;
-/** What stands in for a credential, and would hide the words of a finding. */
-const PLACEHOLDER = /^(?:\**|REDACTED|string|number|integer|boolean|object|undefined)$/;
+/** Hiding these wherever they stand would hide the words of a finding, and so give the credential away. */
+const COMMON_WORD = /^(?:password|params|arguments|result|required|base64(?:url)?)$/;
 /** A shorter value is too common to hide anywhere but between quotation marks. */
 const MIN_UNQUOTED = /^(?:.{6}|\d{4})/s;
 const MAX_KEPT_LENGTH = 256;
@@ -31,12 +31,12 @@ export class Secrets {
 
   /** Takes note of the credentials in a text or a JSON value, so that one is known where it is quoted without its name. */
   read(value: unknown): void {
-    this.#read(value, false, 0);
+    this.#read(value, undefined, 0);
   }
 
   /** Takes a value for a secret, whatever it is called. */
   hide(value: string): void {
-    if (PLACEHOLDER.test(value)) return;
+    if (PLACEHOLDER.test(value) || COMMON_WORD.test(value)) return;
     if (this.#newer.size > MAX_KNOWN_SIZE) [this.#older, this.#newer] = [this.#newer, new KnownValues()];
     for (const part of [value, ...(value.slice(0, 16 * MAX_KEPT_LENGTH).match(PART) ?? [])]) {
       this.#newer.add(MIN_UNQUOTED.test(part) ? part.slice(0, MAX_KEPT_LENGTH) : `"${part}"`);
@@ -66,17 +66,23 @@ export class Secrets {
     return isList ? masked.map(([, item]) => item) : Object.fromEntries(masked);
   }
 
-  #read(value: unknown, isSecret: boolean, depth: number): void {
+  #read(value: unknown, secrecy: Secrecy, depth: number): void {
     if (depth > MAX_DEPTH) return;
     if (Array.isArray(value)) {
-      for (const item of value) this.#read(item, isSecret, depth + 1);
+      for (const item of value) this.#read(item, secrecy, depth + 1);
     } else if (isObject(value)) {
       // As in a list of headers or of environment variables.
-      const holdsSecret = isSecret || (typeof value.name === "string" && isCredentialName(value.name));
+      const ofValue = (typeof value.name === "string" && secrecyOf(value.name)) || secrecy;
+      // An object under a credential's name may be its schema, or hold a user's name beside the key.
+      const ofOthers = secrecy && "possible";
       for (const key of Object.keys(value)) {
-        this.#read(value[key], (holdsSecret && VALUE_KEYS.includes(key)) || isCredentialName(key), depth + 1);
+        this.#read(value[key], secrecyOf(key) ?? (VALUE_KEYS.includes(key) ? ofValue : ofOthers), depth + 1);
       }
-    } else if (isSecret && (typeof value === "string" || typeof value === "number")) {
+    } else if (
+      secrecy &&
+      (typeof value === "string" || typeof value === "number") &&
+      isCredential(secrecy, `${value}`)
+    ) {
       this.hide(`${value}`);
     } else if (typeof value === "string") {
       this.#readText(value);
@@ -106,5 +112,5 @@ function merged(ranges: Range[]): Range[] {
 }
 
 function stars(text: string): string {
-  return text.replace(/[^\n"]+/g, (part) => "*".repeat(part.length));
+  return text.replace(/[^\r\n"]+/g, (part) => "*".repeat(part.length));
 }

@@ -1,5 +1,5 @@
 import type { Range } from "./known-values.js";
-import { isCredentialName, isCredentialParameter } from "./names.js";
+import { isCredential, isCredentialParameter, NAME_SUFFIX, secrecyOf } from "./names.js";
 
 const QUOTE = String.raw`\\{0,7}["']`;
 /** Spaces, and a logger's colours. */
@@ -12,9 +12,23 @@ const QUOTED = String.raw`(?<quote>${QUOTE})(?<secret>(?:[^"'\\\n]+|(?!\k<quote>
 /** In a finding, a colon follows the pointer. */
 const COLON = String.raw`(?<!/[\w-]{1,80})${GAP}:[ \t]{0,64}(?![\s{[])`;
 
-/** The last word of a name that may be a credential's. Most text has none, and needs no closer look. */
-const NAME_END =
-  /(?:key|token|secret|pass(?:word|wd|phrase|code)?|pwd|_pat|auth(?:orization)?|cookie|credential|sig(?:nature)?|jwt)s?(?:[-_]?(?:value|base|hash|\d\d?))?(?![\w-])(?<=([\w-]{1,80}))/gi;
+const LAST_WORD =
+  "key|token|secret|pass(?:word|wd|phrase|code)?|pwd|pat|auth(?:orization)?|cookie|cred(?:ential)?|sig(?:nature)?|jwt|otp|bearer|secret_id|verifier|assertion";
+/** A name that may be a credential's, found by its last word. Most text has none, and needs no closer look. */
+const NAME = new RegExp(
+  String.raw`(?:${LAST_WORD})s?${NAME_SUFFIX}(?![\w-])(?<=((?:(?:api|access|secret|private|progress|page)[ .](?=key|token))?[\w-]{1,80}))`,
+  "gi",
+);
+/** What comes before the name of a query parameter, also as HTML, JSON or another URL escapes it. */
+const BEFORE_PARAMETER = /(?:[?&]|&amp;|\\u0026|%3F|%26)$/;
+/** What a schema or a masked text has in a credential's place. */
+export const PLACEHOLDER = /^(?:\**|REDACTED|string|number|integer|boolean|object|undefined|null|true|false)$/;
+/** The starts of keys that their issuers have made easy to tell. */
+const PREFIXES = [
+  String.raw`sk-(?=[\w-]{0,64}\d|[a-zA-Z]{32})|[sr]k_(?:live|test)_|gh[opsur]_|github_pat_|glpat-|xox[abeprs]-|xapp-\d-`,
+  String.raw`A[KS]IA(?=[A-Z\d]{16})|AIza|ya29\.|pypi-AgE|SG\.(?=[\w-]{16,32}\.)|eyJ[\w-]{8,256}\.eyJ`,
+  String.raw`(?:npm|hf|gsk|ntn|whsec|lin_api)_(?=[a-zA-Z\d]{24})`,
+].join("|");
 
 /** The ways in which a value follows its name. The first that fits counts. */
 const AFTER_NAME = [
@@ -26,34 +40,47 @@ const AFTER_NAME = [
   String.raw`(?<=\[${GAP}"[\w-]{1,80})",${GAP}"(?=[\w-]{1,64}[ =])(?<secret>[^"\n]*)`,
   // These values may have spaces.
   String.raw`(?<=authorization|cookie|password|passphrase)${COLON}(?<secret>(?:[^"'\\\n]+|${ESCAPED}|(?<==)\\?"[^"\n]*")${MANY})`,
-  `(?:${COLON}|${GAP}=(?: (?<= = ))?|%3D)(?:(?:Bearer|Basic|Token) )?(?<secret>${WORD})`,
+  `(?:${COLON}|${GAP}=>?(?: (?<= =>? ))?|%3D)(?:(?:Bearer|Basic|Token) )?(?<secret>${WORD})`,
   // An option on a command line, or in a list of arguments.
   String.raw`(?<=(?<![\w-])--[\w-]{1,80})(?: |${QUOTE},${GAP})(?:${QUOTE})?(?!-)(?<secret>${WORD})`,
+  // In a sentence, an XML element or the next line of YAML, only a long word with digits is taken for the value.
+  String.raw`(?: is:? | provided: |:?\s{1,16}|>)(?=[\w+/.-]{0,64}\d)(?<secret>\w[\w+/=.-]{15,})`,
 ].map((form) => new RegExp(form, "diy"));
 
 /** Credentials that are known by what stands around them, or by their issuer's prefix. */
 const WITHOUT_NAME = [
-  /\bBearer(?: |%20)(?!\w{1,32}=\\?"\w)(?<secret>(?:[\w.~+/=%-]|\\\/){8,65536})/dgi,
+  /\bBearer(?: {1,8}|%20|\\t)(?!\w{1,32}=\\?"\w|authentication|authorization)(?<secret>(?:[\w.~+/=%-]|\\\/){8,65536})/dgi,
   /:\\?\/\\?\/[^\s/:@"]{0,256}:(?<secret>[^\s/"]{1,256})@/dg,
+  /:\\?\/\\?\/(?<secret>[\w-]{16,256})(?::[^\s/"]{0,256})?@/dg,
+  /\bBasic (?=[\w+/]{0,256}(?:[\d=]|[a-z][A-Z]{2}))(?<secret>[\w+/]{12,}=*)/dg,
+  /(?:[?&]code|;jsessionid)=(?<secret>[\w.%-]{16,})/dg,
+  /hooks\.slack\.com\/services\/(?<secret>[\w/]{16,})/dg,
   /"name":\s{0,64}"(?<name>[\w-]{1,80})",\s{0,64}"value":\s{0,64}"(?<secret>[^"\n]*)/dg,
   / (?:-u|--user) ["']?[^\s:"']{1,256}:(?<secret>[^\s"']+)/dg,
   /"value":\s{0,64}"(?<secret>[^"\n]*)",\s{0,64}"name":\s{0,64}"(?<name>[\w-]{1,80})"/dg,
   /BEGIN [A-Z ]{0,16}PRIVATE KEY-----(?<secret>[^"-]{16,})/dg,
-  /(?<![a-z\d](?<!\\[nrt]))(?<secret>(?:sk-(?=[\w-]{0,64}\d)|[sr]k_(?:live|test)_|gh[opsur]_|github_pat_|glpat-|xox[abeprs]-|AKIA|AIza|eyJ[\w-]{8,256}\.eyJ)[\w.-]{16,})/dg,
+  new RegExp(String.raw`(?<![a-z\d](?<!\\[nrt]))(?<secret>(?:${PREFIXES})[\w.-]{16,})`, "dg"),
 ];
+
+/** A longer text with none of these signs is encoded data, such as an image, and is not worth the search. */
+const MAX_WORD_LENGTH = 1024;
+const SEPARATOR = /[-_.:>%\s]|=[^=]/;
 
 /** Where a text has a credential that is written as one. The ranges may overlap. */
 export function writtenCredentials(text: string): Range[] {
   const ranges: Range[] = [];
-  NAME_END.lastIndex = 0;
-  for (let match = NAME_END.exec(text); match; match = NAME_END.exec(text)) {
-    const name = match[1] as string;
-    const end = NAME_END.lastIndex;
-    const isParameter = /^x-/i.test(name) || /[?&]/.test(text.charAt(end - name.length - 1));
-    const range = (isParameter ? isCredentialParameter : isCredentialName)(name) && valueAfter(text, end);
-    if (!range) continue;
-    ranges.push(range);
-    NAME_END.lastIndex = range[1];
+  if (text.length > MAX_WORD_LENGTH && !SEPARATOR.test(text)) return ranges;
+  NAME.lastIndex = 0;
+  for (let match = NAME.exec(text); match; match = NAME.exec(text)) {
+    const end = NAME.lastIndex;
+    const name = (match[1] as string).replace(/^(?:u0026|3F|26)/, "");
+    const before = text.slice(Math.max(end - name.length - 6, 0), end - name.length);
+    const isParameter = /^x-/i.test(name) || BEFORE_PARAMETER.test(before);
+    const secrecy = isParameter && isCredentialParameter(name) ? "certain" : secrecyOf(name);
+    const range = secrecy && valueAfter(text, end);
+    if (!range || !isCredential(secrecy, text.slice(...range))) continue;
+    if (!PLACEHOLDER.test(text.slice(...range))) ranges.push(range);
+    NAME.lastIndex = range[1];
   }
   for (const pattern of WITHOUT_NAME) {
     for (let match = pattern.exec(text); match; match = pattern.exec(text)) {

@@ -59,6 +59,8 @@ export class ConnectionLinter {
   #isResumed = false;
   /** Faults only if the transcript lacks no earlier lines. */
   readonly #held: Finding[] = [];
+  /** Each level has a limit of its own, so that warnings cannot crowd out an error. */
+  #heldCounts = { must: 0, should: 0 };
   /** Faults only if no later line withdraws them. */
   readonly #pending = new Map<Rule, Finding>();
 
@@ -121,6 +123,7 @@ export class ConnectionLinter {
 
   end(): Finding[] {
     const held = this.#held.splice(0);
+    this.#heldCounts = { must: 0, should: 0 };
     const pending = [...this.#pending.values()];
     this.#pending.clear();
     const last = connectionRules
@@ -217,7 +220,7 @@ export class ConnectionLinter {
       this.#pending.set(rule, finding);
     } else if (!fault.ifWhole) {
       report.findings.push(finding);
-    } else if (this.#held.length < maxHeldFindings) {
+    } else if (this.#heldCounts[level]++ < maxHeldFindings) {
       this.#held.push(this.#settings.detach?.(finding, this.revision) ?? finding);
     } else if (this.#connection.seemsWhole()) {
       const message = `${finding.message}, unless the transcript began late`;

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { createTextValidator } from "../../src/internal.js";
 import { createTextLinter, lintText } from "../../src/read.js";
-import { client, handshake, jsonl, notification, OLD, request, response, server } from "./lines.js";
+import { client, handshake, jsonl, meta, NEW, notification, OLD, request, response, server } from "./lines.js";
 
 const found = (text) => lintText(text).findings.map(({ line, level, rule }) => `${line} ${level} ${rule}`);
 
@@ -168,7 +168,7 @@ test("a recorded line may be torn anywhere, and the next run is checked whole", 
   const run = (name) =>
     jsonl(...handshake().map(({ from, message }) => ({ from, connection: `2026-05-01T10:00:00Z-${name}`, message })));
   const [first] = run("a").split("\n");
-  for (let length = first.indexOf("T10") + 1; length < first.length; length++) {
+  for (let length = '{"f'.length; length < first.length; length++) {
     const { summary } = lintText(`${run("b")}${first.slice(0, length)}\n${run("c")}`);
     expect(summary, first.slice(0, length)).toEqual({ checked: 6, errors: 0, warnings: 1, cut: 1 });
   }
@@ -192,6 +192,13 @@ describe("findings that wait for the end", () => {
     linter.write(START + line.repeat(18));
     linter.end();
     expect(places).toEqual(Array(18).fill(["must", line.indexOf('"t"') + 1, '"t"', true]));
+  });
+
+  test("lose no error behind many warnings", () => {
+    const _meta = { ...meta(NEW)._meta, "io.modelcontextprotocol/logLevel": "error" };
+    const logs = jsonl(server(notification("notifications/message", { level: "debug", data: "a" }))).repeat(10_001);
+    const text = jsonl(client(request(1, "tools/list", { _meta }))) + logs + jsonl(progress(""));
+    expect(lintText(text, { revision: NEW }).summary).toMatchObject({ errors: 1, warnings: 10_001 });
   });
 
   test("are warnings at once past their limit", () => {

@@ -42,6 +42,7 @@ test.each([
   ["It does not work.", {}, "no JSON-RPC message"],
   [Buffer.from(jsonl(...handshake()), "utf16le"), {}, "UTF-16"],
   [jsonl(...handshake("2099-01-01")), {}, "not a supported revision"],
+  [jsonl(...handshake()), { hosts: ["vscode"] }, "no list of tools"],
   [undefined, {}, "a string or a Uint8Array"],
   ["{}", { off: ["json"] }, "no rule"],
   ["{}", { hosts: ["emacs"] }, "vscode"],
@@ -49,6 +50,14 @@ test.each([
 ])("refusal %# is an error that names the cause", (text, options, cause) => {
   expect(() => lintText(text, options)).toThrow(McpSchemaError);
   expect(() => lintText(text, options)).toThrow(cause);
+});
+
+test("an error is reported even if another connection cannot be checked", () => {
+  const unknown = handshake("2099-01-01").map((line) => ({ ...line, connection: "later" }));
+  expect(lintText(jsonl(...listing({ name: "a" }), ...unknown))).toMatchObject({
+    findings: [{ line: 5, level: "must" }],
+    failure: expect.stringContaining("not a supported revision"),
+  });
 });
 
 test("pieces may end anywhere, also inside a character", () => {

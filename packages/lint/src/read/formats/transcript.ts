@@ -1,4 +1,5 @@
 import { isObject } from "@mcp-schema/core/internal";
+import { SIDES } from "../../line.js";
 import { asConnection, malformedFields } from "../../transcript-line.js";
 import type { TranscriptLine } from "../../types.js";
 import { partsOf } from "../text/source.js";
@@ -9,8 +10,10 @@ import { cutItems, jsonProblem } from "./payload.js";
 
 /** Stray text hides no message, so it excuses nothing that follows. */
 const HOLDS_MESSAGE = /"(method|result|error)"/;
-/** How `tap` and `proxy` start a line. Each writes whole lines unless the disk fills up or the machine stops. */
-const RECORDED_LINE = /^\{"from":"\w+","connection":"(?:host |server )?\d{4}-\d\d-\d\dT/;
+/** How `tap` and `proxy` start a line, with 0 for each digit. Only a full disk or a machine that stops tears one. */
+const RECORDED_STARTS = SIDES.flatMap((from) =>
+  ["", "host ", "server "].map((side) => `{"from":"${from}","connection":"${side}0000-00-00T`),
+);
 
 /** Takes a piece as a transcript line or a list of them, or else as a bare message. Any other list is a batch. */
 export function transcriptItems(piece: Piece): Item[] {
@@ -29,11 +32,17 @@ export function isTranscriptLine(value: unknown): value is Record<string, unknow
   return "from" in value || isObject(value.message);
 }
 
+/** Any object starts with `{"`, so that much shows nothing. */
+function isRecorded(text: string): boolean {
+  const head = text.slice(0, 64).trimEnd().replace(/\d/g, "0");
+  return head.length > 2 && RECORDED_STARTS.some((start) => head.startsWith(start) || start.startsWith(head));
+}
+
 function lineItems(piece: Piece): Item[] {
   const { source } = piece;
   const gaps = (connection?: ConnectionName): Item[] =>
     HOLDS_MESSAGE.test(source.text) ? [{ gap: { connection } }] : [];
-  if (piece.fault?.message === CUT_OFF && RECORDED_LINE.test(source.text)) {
+  if (piece.fault?.message === CUT_OFF && isRecorded(source.text)) {
     return cutItems(source, piece.fault, "the run that recorded this line ended within it", {});
   }
   if (piece.fault) return [jsonProblem(source, piece.fault), ...gaps()];
