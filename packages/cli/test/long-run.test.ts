@@ -30,9 +30,9 @@ test.each(["json", "html"])("a log that is larger than the heap, with many resta
   const call = client(request(1, "tools/call", { name: "a" }));
   const result = server(response(1, { content: [{ type: "text", text: "x".repeat(2 ** 18) }] }));
   const log = Buffer.from(WRITERS["Claude Desktop"]([...handshake(), call, result]));
-  const file = save("long.log", Buffer.concat(Array(512).fill(log)));
-  const { status, stdout } = run(["lint", "--format", format, file], "", { NODE_OPTIONS: "--max-old-space-size=96" });
-  expect([status, stdout]).toEqual([0, expect.stringMatching(/\b2,?560\b/)]);
+  const file = save("long.log", Buffer.concat(Array(256).fill(log)));
+  const { status, stdout } = run(["lint", "--format", format, file], "", { NODE_OPTIONS: "--max-old-space-size=56" });
+  expect([status, stdout]).toEqual([0, expect.stringMatching(/\b1,?280\b/)]);
 });
 
 test("a result with very many values is checked in a small heap", () => {

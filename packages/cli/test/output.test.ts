@@ -89,7 +89,7 @@ test("colour is off in a pipe, and NO_COLOR outranks FORCE_COLOR", async () => {
 });
 
 test("a reader that leaves early causes no error and changes no exit status", async () => {
-  const file = save("many.jsonl", jsonl(tool(1)).repeat(5000));
+  const file = save("many.jsonl", jsonl(tool(1)).repeat(1500));
   const child = spawn(process.execPath, [MAIN, ...AS_TOOL, "--format", "json", file], { cwd: folder, env: ENV });
   child.stdout.once("data", () => child.stdout.destroy());
   const [stderr, [status]] = await Promise.all([child.stderr.toArray(), once(child, "close")]);

@@ -157,7 +157,7 @@ describe("no planted credential is printed by", () => {
       });
 
     test.each(["text", "json", "html"])("check as %s", async (format) => {
-      await Promise.all([import("../src/check/run.js"), import("../src/output/html/html-format.js")]);
+      await Promise.all([import("../src/check/run.js"), import("../src/output/html/page.js")]);
       await holds((plant) => {
         const call = `fire=${JSON.stringify({ [plant.name]: plant.named })}`;
         return printedBy(["check", "--format", format, "--call", call, ...serverOf(plant).args]);

@@ -18,15 +18,10 @@ export class JsonFormat implements Format {
 }
 
 /** One JSON object a line, for a stream that is shared with a server's log. */
-export class JsonLinesFormat implements Format {
-  finding(finding: Finding): string {
-    return `${jsonLine(fieldsOf(finding))}\n`;
-  }
-
-  summary(outcomes: readonly Outcome[]): string {
-    return `${jsonLine({ files: outcomes, summary: totalOf(outcomes) })}\n`;
-  }
-}
+export const jsonLinesFormat: Format = {
+  finding: (finding) => `${jsonLine(fieldsOf(finding))}\n`,
+  summary: (files) => `${jsonLine({ files, summary: totalOf(files) })}\n`,
+};
 
 export function jsonLine(value: unknown): string {
   return printable(JSON.stringify(value));

@@ -55,7 +55,7 @@ export class Terminal {
     const write = (text: string): void => {
       this.#pending += text;
     };
-    if (name === "html") return printing((await import("./html/html-format.js")).htmlFormat(), this.secrets, write);
+    if (name === "html") return printing(new (await import("./html/page.js")).HtmlFormat(), this.secrets, write);
     return printing(name === "json" ? new JsonFormat() : new TextFormat(this.style, noun), this.secrets, write);
   }
 

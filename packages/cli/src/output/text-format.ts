@@ -1,17 +1,19 @@
 import { excerpt } from "./excerpt.js";
-import { Folder, type Repeats } from "./folder.js";
 import { type Finding, type Format, type Outcome, totalOf } from "./format.js";
-import { type Colors, colorsOf, counted, formatNumber, printable, type Style, shorten } from "./text.js";
+import { describeRepeats, positionOf, RepeatCounter } from "./repeats.js";
+import { type Colors, colorsOf, counted, printable, type Style, shorten } from "./text.js";
 
 const MIN_EXCERPT_WIDTH = 20;
 const MAX_TEXT_LENGTH = 400;
+/** A message may end in a command to copy, which a cut would break. */
+const MAX_MESSAGE_LENGTH = 4000;
 
 /** Findings as a compiler prints them: the first of each kind in full, its repeats at the end of the file. */
 export class TextFormat implements Format {
   readonly #colors: Colors;
   readonly #width: number;
   readonly #noun: string;
-  #folder = new Folder();
+  #counter = new RepeatCounter();
 
   /** `noun` is what the summary counts. */
   constructor(style: Style, noun: string) {
@@ -21,17 +23,16 @@ export class TextFormat implements Format {
   }
 
   finding(finding: Finding): string {
-    if (this.#folder.fold(finding)) return "";
+    if (!this.#counter.isNew(finding)) return "";
     const { bold, cyan, dim, red, yellow } = this.#colors;
-    const { file, place, level, rule, pointer, from, link } = finding;
+    const { place, level, rule, pointer, from, link } = finding;
     const [label, paint] = level === "must" ? ["error", red] : ["warning", yellow];
     const number = ` ${place.line} `;
     const margin = " ".repeat(number.length);
     const { text, carets } = excerpt(place, Math.max(this.#width - margin.length - 2, MIN_EXCERPT_WIDTH));
-    const position = bold(`${printable(file)}:${place.line}:${place.column}:`);
-    const message = `${pointer ? `${safe(pointer)}: ` : ""}${safe(finding.message)}`;
+    const message = `${pointer ? `${safe(pointer)}: ` : ""}${safe(finding.message, MAX_MESSAGE_LENGTH)}`;
     const lines = [
-      `${position} ${bold(paint(`${label}:`))} ${message}`,
+      `${bold(positionOf(finding))} ${bold(paint(`${label}:`))} ${message}`,
       text && `${dim(`${number}|`)} ${text}`,
       text && `${dim(`${margin}|`)} ${paint(carets)}`,
       finding.request && `${dim(`${margin}=`)} sent: ${safe(finding.request)}`,
@@ -42,9 +43,11 @@ export class TextFormat implements Format {
   }
 
   endOfFile(): string {
-    const { repeats, unlisted } = this.#folder;
-    this.#folder = new Folder();
-    const lines = repeats.filter(({ count }) => count > 0).map((each) => this.#describe(each));
+    const { repeats, unlisted } = this.#counter;
+    this.#counter = new RepeatCounter();
+    const lines = repeats
+      .filter(({ count }) => count > 0)
+      .map((each) => `${this.#colors.bold(each.position)} ${safe(describeRepeats(each))}`);
     if (unlisted > 0) lines.push(`${counted(unlisted, "more finding")} of other kinds; --format json lists all`);
     return lines.length > 0 ? `${lines.join("\n")}\n\n` : "";
   }
@@ -69,15 +72,8 @@ export class TextFormat implements Format {
     ].map((text) => (text ? `; ${yellow(text)}` : ""));
     return `${bold(verdict)} in ${read.filter(Boolean).join(" and ")}${files}${leftOut.join("")}${failed}\n`;
   }
-
-  #describe({ file, line, column, rule, count, subjects, lines, hasMoreLines }: Repeats): string {
-    const where = `${lines.length === 1 ? "line" : "lines"} ${lines.join(", ")}${hasMoreLines ? ", …" : ""}`;
-    const such = subjects.size > 0 ? `, such as ${safe([...subjects].join(", "))}` : "";
-    const first = this.#colors.bold(`${printable(file)}:${line}:${column}:`);
-    return `${first} ${formatNumber(count)} more like this (${rule}), on ${where}${such}`;
-  }
 }
 
-function safe(text: string): string {
-  return printable(shorten(text, MAX_TEXT_LENGTH));
+function safe(text: string, limit = MAX_TEXT_LENGTH): string {
+  return printable(shorten(text, limit));
 }

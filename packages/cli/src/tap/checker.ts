@@ -8,7 +8,7 @@ import { type Notice, type Progress, SETUP_VARIABLE, type Setup, tapRemark } fro
 /** How far the checks may fall behind before messages pass unchecked. */
 const MAX_BACKLOG_BYTES = 256 * 2 ** 20;
 /** How long the end waits for checks that make no progress. */
-const PATIENCE_MS = 15_000;
+const STALL_MS = 15_000;
 
 /**
  * Hands the transcript to a checking process, and never waits for it while traffic flows. A thread would not do: one
@@ -16,8 +16,6 @@ const PATIENCE_MS = 15_000;
  */
 export class Checker {
   errors = 0;
-  readonly #setup: Setup;
-  readonly #log: (text: string) => void;
   readonly #done: Promise<void>;
   #process: Subprocess | undefined;
   #isChecked = false;
@@ -25,9 +23,11 @@ export class Checker {
   #hasProgressed = false;
 
   /** `entry` is a module that calls `checkTranscript` when it finds the setup in its environment. */
-  constructor(entry: URL, setup: Setup, log: (text: string) => void) {
-    this.#setup = setup;
-    this.#log = log;
+  constructor(
+    entry: URL,
+    private readonly setup: Setup,
+    private readonly log: (text: string) => void,
+  ) {
     this.#done = this.#run(entry).catch((error) => this.giveUp(reasonOf(error)));
   }
 
@@ -44,7 +44,7 @@ export class Checker {
       input.write(lines);
       return;
     }
-    if (!this.#hasSkipped) this.#tell("note", "the checks are 256 MiB behind, so messages pass unchecked");
+    if (!this.#hasSkipped) this.tell("note", "the checks are 256 MiB behind, so messages pass unchecked");
     this.announce("unchecked");
   }
 
@@ -58,8 +58,8 @@ export class Checker {
     this.#process?.stdin.end();
     while (this.#process) {
       this.#hasProgressed = false;
-      await waitAtMost(PATIENCE_MS, this.#done);
-      if (!this.#hasProgressed) this.giveUp(`no progress in ${PATIENCE_MS / 1000} seconds`);
+      await waitAtMost(STALL_MS, this.#done);
+      if (!this.#hasProgressed) this.giveUp(`no progress in ${STALL_MS / 1000} seconds`);
     }
     await this.#done;
   }
@@ -68,11 +68,11 @@ export class Checker {
     if (!this.#process) return;
     this.#process.signalAll("SIGKILL");
     this.#process = undefined;
-    this.#tell("error", `the checks have stopped, and the rest of the traffic is unchecked: ${reason}`);
+    this.tell("error", `the checks have stopped, and the rest of the traffic is unchecked: ${reason}`);
   }
 
   async #run(entry: URL): Promise<void> {
-    const env = { ...process.env, [SETUP_VARIABLE]: JSON.stringify(this.#setup) };
+    const env = { ...process.env, [SETUP_VARIABLE]: JSON.stringify(this.setup) };
     const limits = process.execArgv.filter((flag) => flag.startsWith("--max"));
     const checks = new Subprocess(process.execPath, [...limits, fileURLToPath(entry)], env);
     this.#process = checks;
@@ -97,13 +97,13 @@ export class Checker {
     }
     this.#hasProgressed = true;
     this.errors = progress.errors ?? this.errors;
-    if (progress.text) this.#log(progress.text);
+    if (progress.text) this.log(progress.text);
     if (progress.isChecked === undefined) return;
     this.#isChecked = progress.isChecked;
     this.#process = undefined;
   }
 
-  #tell(kind: "note" | "error", text: string): void {
-    this.#log(tapRemark(process, this.#setup, kind, text));
+  tell(kind: "note" | "error", text: string): void {
+    this.log(tapRemark(process, this.setup, kind, text));
   }
 }

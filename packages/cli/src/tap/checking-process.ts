@@ -2,7 +2,7 @@ import { type Flaw, isEntry, LineSplitter, Report, readSource, transcriptItems }
 import { write } from "../connection/pump.js";
 import type { Io } from "../io.js";
 import { listenerFor, printing } from "../output/format.js";
-import { JsonLinesFormat } from "../output/json-format.js";
+import { jsonLinesFormat } from "../output/json-format.js";
 import { secretsOf } from "../output/secrets.js";
 import { TextFormat } from "../output/text-format.js";
 import { lineNumbersIn } from "./line-numbers.js";
@@ -17,11 +17,7 @@ export async function checkTranscript(setup: Setup, io: Io): Promise<void> {
   const print = (more: string): void => {
     output += more;
   };
-  const format = printing(
-    name === "json" ? new JsonLinesFormat() : new TextFormat(setup.style, "message"),
-    secrets,
-    print,
-  );
+  const format = printing(name === "json" ? jsonLinesFormat : new TextFormat(setup.style, "message"), secrets, print);
   const listener = listenerFor(file, format, (note) => print(tapRemark(io, setup, "note", note)));
   const report = new Report({ revision, off, secrets, isLive: true }, listener);
   let isFailureTold = false;

@@ -3,29 +3,30 @@ import { TOO_LARGE } from "@mcp-schema/lint/internal";
 import { type Frame, FrameSplitter } from "../connection/frames.js";
 import { Recorder } from "../connection/recorder.js";
 import { isJson, RUN_NAME, transcriptLine } from "../connection/transcript.js";
+import type { HostLog } from "../output/host-log.js";
 import { Checker } from "./checker.js";
-import { type Setup, tapRemark } from "./setup.js";
+import type { Setup } from "./setup.js";
 
 /** How one direction ended: as its writer chose, by a signal to the writer, or because its reader had gone. */
-export type Closing = "ended" | "interrupted" | "broken";
+type Closing = "ended" | "interrupted" | "broken";
 
 /** Turns the bytes of both directions into a transcript, for the recording and the checks. It never waits. */
 export class Observer {
   readonly checker: Checker;
-  readonly #tell: (kind: "note" | "error", text: string) => void;
+  readonly #log: HostLog;
   readonly #recorder: Recorder | undefined;
   readonly #splitters = { client: new FrameSplitter("client"), server: new FrameSplitter("server") };
   #isRecorded = true;
 
-  constructor(entry: URL, setup: Setup, log: (text: string) => void) {
+  constructor(entry: URL, setup: Setup, log: HostLog) {
+    this.#log = log;
     const { out } = setup.options;
-    this.#tell = (kind, text) => log(tapRemark(process, setup, kind, text));
+    this.checker = new Checker(entry, setup, (text) => log.write(text));
     const giveUp = (text: string): void => {
       this.#isRecorded = false;
-      this.#tell("error", `${text}; the traffic passes unrecorded`);
+      this.checker.tell("error", `${text}; the traffic passes unrecorded`);
     };
     this.#recorder = out === undefined ? undefined : new Recorder(out, giveUp);
-    this.checker = new Checker(entry, setup, log);
   }
 
   /** Whether all traffic was checked and, if that was asked for, recorded. */
@@ -44,7 +45,10 @@ export class Observer {
     if (closing === "ended" || (closing === "interrupted" && isJson(last.bytes))) {
       this.#pass([last]);
     } else {
-      this.#tell("note", `the connection ended within a line from the ${from}, which is neither recorded nor checked`);
+      this.checker.tell(
+        "note",
+        `the connection ended within a line from the ${from}, which is neither recorded nor checked`,
+      );
     }
   }
 
@@ -56,12 +60,13 @@ export class Observer {
   #pass(frames: Iterable<Frame>): void {
     const lines: Buffer[] = [];
     for (const frame of frames) {
+      this.#log.learn(frame.bytes);
       if (frame.flaw || frame.isTooLarge) {
         this.#write(lines.splice(0));
         this.checker.announce(frame.flaw ?? "unchecked");
       }
       if (!frame.isTooLarge) lines.push(transcriptLine(frame, RUN_NAME));
-      else this.#tell("note", `a line from the ${frame.from} passed unrecorded and unchecked: ${TOO_LARGE}`);
+      else this.checker.tell("note", `a line from the ${frame.from} passed unrecorded and unchecked: ${TOO_LARGE}`);
     }
     this.#write(lines);
   }

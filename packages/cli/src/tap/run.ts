@@ -7,6 +7,7 @@ import { Pump, write } from "../connection/pump.js";
 import { Subprocess } from "../connection/subprocess.js";
 import { waitAtMost } from "../connection/wait.js";
 import { EXIT } from "../errors.js";
+import { HostLog } from "../output/host-log.js";
 import { styleOf } from "../output/text.js";
 import { Observer } from "./observer.js";
 import type { TapOptions } from "./setup.js";
@@ -16,8 +17,6 @@ import { SignalRelay } from "./signals.js";
 const OUTPUT_GRACE_MS = 500;
 /** How long the host gets to read the last output and findings. */
 const LAST_WORDS_MS = 2000;
-/** Past this, a host is evidently not reading standard error, and must not be made to. */
-const MAX_UNREAD_LOG_BYTES = 16 * 2 ** 20;
 
 /** Runs a server between this process's standard streams, and ends this process as the server ends. */
 export async function tap(command: string, args: readonly string[], options: TapOptions, entry: URL): Promise<never> {
@@ -25,8 +24,9 @@ export async function tap(command: string, args: readonly string[], options: Tap
   const { server } = signals;
   await server.started;
   // A write's callback gets the error too.
-  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+  process.stdout.on("error", () => {});
 
+  const log = new HostLog(process);
   const observer = new Observer(entry, { options, style: styleOf(process.stderr) }, log);
   const relay = (from: Side, source: Readable, sink: Writable): Pump =>
     new Pump(source, (chunk) => {
@@ -36,7 +36,7 @@ export async function tap(command: string, args: readonly string[], options: Tap
     });
   const input = relay("client", process.stdin, server.stdin);
   const output = relay("server", server.stdout, process.stdout);
-  const serverLog = new Pump(server.stderr, async (chunk) => log(chunk));
+  const serverLog = new Pump(server.stderr, async (chunk) => log.relay(chunk));
   void input.done.then(() => {
     observer.close("client", input.state === "ended" ? "ended" : "broken");
     server.stdin.end();
@@ -57,16 +57,9 @@ export async function tap(command: string, args: readonly string[], options: Tap
   observer.close("server", output.state === "broken" ? "broken" : wasInterrupted ? "interrupted" : "ended");
   void stopped.then((name) => observer.checker.giveUp(`${name} came first; "mcp-schema lint" checks a recording`));
   await observer.end();
-  await waitAtMost(
-    LAST_WORDS_MS,
-    write(process.stderr, "").catch(() => {}),
-  );
+  await waitAtMost(LAST_WORDS_MS, log.end());
 
   if (options.fail && observer.checker.errors > 0) process.exit(EXIT.faulty);
   if (signal) die(signal);
   process.exit(options.fail && status === 0 && !observer.isComplete ? EXIT.unusable : status);
-}
-
-function log(text: string | Uint8Array): void {
-  if (process.stderr.writableLength < MAX_UNREAD_LOG_BYTES) process.stderr.write(text);
 }

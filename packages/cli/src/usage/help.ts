@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { Io } from "../io.js";
 
-/** What the program lends to each of its commands. */
+/** What each command gets from the program. */
 export interface Context {
   readonly io: Io;
   /** The program's own module, which a command may run again in another process. */
@@ -23,7 +23,7 @@ export const EXIT_HELP = `
 Exit status:
   0  nothing is wrong, or only a "should" is broken
   1  a value is invalid, or a "must" is broken
-  2  a wrong call, or a file that cannot be read`;
+  2  a wrong call, or something that could not be checked`;
 
 export function closingHelp(examples: readonly string[], exitHelp: string | undefined): string {
   const lines = examples.map((line) => `  mcp-schema ${line}`);

@@ -1,7 +1,7 @@
 import { counted, formatNumber, shorten } from "../text.js";
-import { LIMITS, type Row, type Timeline } from "./digest.js";
+import { findingOf } from "./finding.js";
 import { type Html, html } from "./html.js";
-import { remarkOf } from "./remark.js";
+import { LIMITS, type Row, type Timeline } from "./selection.js";
 
 const DIRECTIONS = { client: "client → server", server: "server → client" } as const;
 
@@ -26,9 +26,9 @@ ${extent}
 <ol class="timeline">\n${items}</ol></section>\n`;
 }
 
-function rowOf({ line, message, remarks }: Row, namesConnection: boolean): Html {
-  const content = [message && messageOf(message, namesConnection), remarks.map(remarkOf)];
-  const tone = remarks.length > 0 && `flagged ${remarks.some(({ level }) => level === "must") ? "error" : "warning"}`;
+function rowOf({ line, message, findings }: Row, namesConnection: boolean): Html {
+  const content = [message && messageOf(message, namesConnection), findings.map(findingOf)];
+  const tone = findings.length > 0 && `flagged ${findings.some(({ level }) => level === "must") ? "error" : "warning"}`;
   return html`<li class="${message?.from}"><span class="line quiet">${line}</span><div class="card ${tone}">${content}</div></li>\n`;
 }
 

@@ -16,12 +16,12 @@ export const LIMITS = {
   /** Characters of all messages. Past it a message keeps its row, and only its first `label` characters. */
   bodies: 2_000_000,
   label: 120,
-  sentence: 1000,
+  sentence: 4000,
 } as const;
 
 const EXCERPT_WIDTH = 100;
 
-export interface Remark extends Pick<Finding, "rule" | "level" | "message"> {
+export interface ListedFinding extends Pick<Finding, "rule" | "level" | "message"> {
   readonly pointer: string | undefined;
   readonly anchor: string;
   readonly file: string;
@@ -34,7 +34,7 @@ export interface Row {
   readonly line: number;
   readonly index: number | undefined;
   readonly message?: Omit<Message, "text" | "file" | "index" | "line"> & { readonly body: string };
-  readonly remarks: Remark[];
+  readonly findings: ListedFinding[];
 }
 
 export interface Timeline {
@@ -46,12 +46,12 @@ export interface Timeline {
 
 export interface RuleGroup extends Pick<Finding, "rule" | "level"> {
   readonly link: string | undefined;
-  readonly remarks: Remark[];
+  readonly findings: ListedFinding[];
   count: number;
 }
 
-/** The part of a run that a report shows. */
-export class Digest {
+/** The part of a run that a report shows. It keeps copies, since a slice of a 100 MB line keeps all of it alive. */
+export class Selection {
   readonly timelines: Timeline[] = [];
   readonly groups = new Map<string, RuleGroup>();
   readonly notes: { readonly file: string; readonly text: string }[] = [];
@@ -62,7 +62,7 @@ export class Digest {
   #recent: Message[] = [];
   #keepsUntil = -1;
   #messages = 0;
-  #remarks = 0;
+  #findings = 0;
   #characters = 0;
 
   message(message: Message): void {
@@ -71,35 +71,36 @@ export class Digest {
     if (this.#messages++ < LIMITS.opening || message.index <= this.#keepsUntil) this.#keep(message);
   }
 
-  finding({ rule, level, link, file, place, index, pointer, message }: Finding): void {
+  finding({ rule, level, link, file, place, index, pointer, message }: Finding): undefined {
     const key = `${level} ${rule}`;
-    const group = this.groups.get(key) ?? { rule, level, link, remarks: [], count: 0 };
+    const group = this.groups.get(key) ?? { rule, level, link, findings: [], count: 0 };
     this.groups.set(key, group);
     // The first finding of a rule is always kept, so that a noisy rule hides no other.
-    if (group.count++ > 0 && (group.count > LIMITS.findingsOfRule || this.#remarks >= LIMITS.findings)) return;
+    if (group.count++ > 0 && (group.count > LIMITS.findingsOfRule || this.#findings >= LIMITS.findings)) return;
 
-    const remark = detach({
+    const finding = structuredClone({
       rule,
       level,
       file,
       line: place.line,
-      anchor: `finding-${++this.#remarks}`,
+      anchor: `finding-${++this.#findings}`,
       pointer: pointer && shorten(pointer, LIMITS.sentence),
       message: shorten(message, LIMITS.sentence),
       excerpt: excerpt(place, EXCERPT_WIDTH),
     });
-    group.remarks.push(remark);
+    group.findings.push(finding);
     if (index === undefined || this.#recent.some((recent) => recent.index === index)) this.#keepSurroundings();
     const row = index === undefined ? undefined : this.#rows.get(index);
-    (row ?? this.#add(file, { line: place.line, index, remarks: [] })).remarks.push(remark);
+    (row ?? this.#add(file, { line: place.line, index, findings: [] })).findings.push(finding);
   }
 
   note(file: string, text: string): void {
-    if (this.notes.length < LIMITS.notes) this.notes.push(detach({ file, text: shorten(text, LIMITS.sentence) }));
+    if (this.notes.length < LIMITS.notes)
+      this.notes.push(structuredClone({ file, text: shorten(text, LIMITS.sentence) }));
     else this.notesLeftOut++;
   }
 
-  endOfFile(): void {
+  endOfFile(): undefined {
     this.#keepSurroundings();
     // A message that waits for its connection's revision is checked after later ones.
     this.#timeline?.rows.sort((a, b) => a.line - b.line || (a.index ?? -1) - (b.index ?? -1));
@@ -122,7 +123,7 @@ export class Digest {
     const body = message.text(this.#characters < LIMITS.bodies ? LIMITS.body : LIMITS.label);
     this.#characters += body.length;
     const labels = { method: label(method), id: label(id), connection: label(connection) };
-    this.#add(file, detach({ line, index, message: { from, kind, status, ...labels, body }, remarks: [] }));
+    this.#add(file, structuredClone({ line, index, message: { from, kind, status, ...labels, body }, findings: [] }));
   }
 
   #add(file: string, row: Row): Row {
@@ -142,9 +143,4 @@ export class Digest {
 
 function label(value: string | number | undefined): string | undefined {
   return value === undefined ? undefined : shorten(`${value}`, LIMITS.label);
-}
-
-/** A slice of a string keeps the whole of it alive, and a line may have 100 MB. */
-function detach<T>(value: T): T {
-  return structuredClone(value);
 }
