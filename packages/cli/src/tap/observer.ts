@@ -60,7 +60,7 @@ export class Observer {
   #pass(frames: Iterable<Frame>): void {
     const lines: Buffer[] = [];
     for (const frame of frames) {
-      this.#log.learn(frame.bytes);
+      this.#log.learn(frame.from, frame.bytes);
       if (frame.flaw || frame.isTooLarge) {
         this.#write(lines.splice(0));
         this.checker.announce(frame.flaw ?? "unchecked");
