@@ -5,7 +5,7 @@ import { type Check, each, type Rule } from "../rule.js";
 import type { Side } from "../types.js";
 import { unlessRefused } from "./refusal.js";
 
-/** The capability that a method, by default the line's, needs and that `declared`, if it was seen, lacks. */
+/** The capability that `method` needs and `declared` lacks. Undefined if no declaration was seen. */
 export function missingCapability(line: Line, declared: Field | undefined, method = line.method): string | undefined {
   const path = line.vocabulary.method(method)?.capability;
   if (!path || !declared?.isObject || declaresCapability(declared.value, path)) return undefined;
@@ -40,7 +40,7 @@ const elicitationModeDeclared: Check = (params, ...rest) =>
   ["form", "url"].includes(params.get("mode").string ?? "form") && modeAllowed(params, ...rest);
 const samplingToolsDeclared = paramsAllowed("sampling/createMessage", ["tools", "toolChoice"]);
 
-/** Whether everything in `required`, the part of an error's capabilities at `path`, is declared. */
+/** Whether all of an error's required capabilities are declared. `required` is their part at `path`. */
 function declaresAll(declared: unknown, required: Field, path: readonly string[] = []): boolean {
   if (!required.isObject) return isEqual(valueAt(declared, path), required.value);
   // An empty `elicitation` stands for form mode.

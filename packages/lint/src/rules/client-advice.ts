@@ -25,7 +25,7 @@ function unknownFormats(root: Field): Field[] {
   return unknown.filter((format) => !repeated.has(format));
 }
 
-/** What is legal, and yet fails in the official TypeScript client. */
+/** Warnings about legal traffic that fails in the official TypeScript client. */
 export const clientAdvice: readonly Rule[] = [
   {
     id: "tool-output-matches-format",

@@ -7,7 +7,7 @@ import type { Connection } from "../state/connection.js";
 type Annotations = ReturnType<typeof headerParametersIn>;
 
 const none: Annotations = { parameters: [], problems: [] };
-// Many rules ask about the same tool and the same line.
+// Cached, since many rules ask about the same tool and the same line.
 const annotationsBySchema = new WeakMap<object, Annotations>();
 const comparisonsByLine = new WeakMap<Line, readonly HeaderComparison[]>();
 
@@ -20,7 +20,7 @@ export function annotationsOf(tool: Field | undefined): Annotations {
   return annotations;
 }
 
-/** What the HTTP binding makes of a client's headers. An empty header counts as missing where the body has a value. */
+/** Compares a client's headers with its body. An empty header counts as missing where the body has a value. */
 export function comparedHeaders(line: Line, connection: Connection): readonly HeaderComparison[] {
   const { headers, body, message, protocol } = line;
   if (!headers || line.from !== "client" || line.isResponse) return [];
@@ -33,7 +33,7 @@ export function comparedHeaders(line: Line, connection: Connection): readonly He
   const mirrored = problems.length > 0 ? [] : parameters;
   const source = { get: (name: string) => headers.get(name.toLowerCase())?.trim() ?? null };
   const comparisons = compareHeaders(protocol, message.value as object, source, mirrored)
-    // The binding takes a body that names no version for one of its own revision, but here that is another fault.
+    // `compareHeaders` assumes its own version for a body that names none. Another rule reports that body.
     .filter(({ kind, path }) => kind !== "version" || message.at(path).exists)
     .map((comparison) =>
       comparison.sent === "" && comparison.verdict === "different"

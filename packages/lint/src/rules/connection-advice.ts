@@ -23,7 +23,7 @@ function deniesMethod({ request, method = "" }: Line): boolean {
   return !mayBeUnserved.includes(method) && (!namesItem || !!listedFor(request));
 }
 
-/** The declared capability that promises the line's method. One for a change notification promises a stream to carry it. */
+/** The declared capability that promises the line's method. Declaring change notifications promises their stream. */
 function promisingCapability({ known, vocabulary }: Line, declared: Field): string | undefined {
   if (known?.extension === tasks.id) return declared.get("extensions").has(tasks.id) ? tasks.id : undefined;
   const isStream = known?.method === "subscriptions/listen";
@@ -38,7 +38,7 @@ function declaresNothing(capabilities: Field): boolean {
   return capabilities.isObject && capabilities.members().every(isEmptyMap);
 }
 
-/** What is legal, or not ruled on, and yet leaves a connection of no use. */
+/** Warnings about what the specification allows, but what makes a connection useless. */
 export const connectionAdvice: readonly Rule[] = [
   {
     id: "http-post-succeeds",
@@ -148,7 +148,7 @@ export const connectionAdvice: readonly Rule[] = [
         const { known, from, request, protocol } = line;
         const declared = session.capabilities[from];
         if (!line.isError("methodNotFound") || !known || !declared) return undefined;
-        // An extension's method earns this error, unless both sides declare the extension.
+        // This error is right for an extension's method, unless both sides declare the extension.
         const isAgreed = known.extension !== undefined && line.declares(known.extension);
         const isEarned = !isAgreed && request?.earned.has(protocol.errorCodes.methodNotFound);
         const isExplained = isEarned || line.broke.has("discovered-list-is-served");

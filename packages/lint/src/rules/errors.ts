@@ -2,7 +2,7 @@ import type { Line } from "../line.js";
 import type { Check, Rule } from "../rule.js";
 import type { Connection } from "../state/connection.js";
 
-/** The codes that JSON-RPC keeps for itself; MCP shares out the upper end. */
+/** The codes that JSON-RPC reserves. MCP assigns its own at the upper end. */
 const jsonRpcRange = { min: -32768, max: -32000 };
 
 /** The lists in an error's `data` without which the client cannot act on it. */
@@ -21,7 +21,7 @@ function isAssigned(code: number, { protocol, known, vocabulary }: Line, { sessi
   return owners.some(({ id }) => id === known?.extension || declared?.has(id) || !isOfficial(id));
 }
 
-/** A check of the codes that nobody has assigned, by where they lie against the specification's own range. */
+/** Reports an unassigned code that lies below, within or above the range that MCP reserves. */
 function unassignedCode(place: "below" | "within" | "above", problem: string): Check {
   return (error, line, connection) => {
     const [code, reserved] = [line.errorCode, line.protocol.reservedErrorCodes];

@@ -4,7 +4,7 @@ import type { Field } from "../field.js";
 import { type Check, maxFindingsPerRuleAndLine, type Rule } from "../rule.js";
 
 const source = "server/tools#tool";
-/** Between them they have each limit below. Where several share one, the first is named. */
+/** These hosts cover every limit below. If several have a limit, the finding names the first. */
 const hosts = ["vscode", "anthropic", "openai"];
 const findingsByTool = new WeakMap<Field, readonly PortabilityFinding[]>();
 

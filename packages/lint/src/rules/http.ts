@@ -48,7 +48,7 @@ export const httpRules: readonly Rule[] = [
         ?.split(",")
         .filter((range) => !/;\s?q=0(?:\.0{0,3})?\s*$/i.test(range))
         .map(essenceOf);
-      // No real request has only the protocol's own headers, so their recorder left the others out.
+      // A real request always has more than MCP's own headers, so the recording left the others out.
       const isSelection = headers.size > 0 && [...headers.keys()].every((name) => name.startsWith("mcp-"));
       if (!accepted) return !isSelection && "the recorded headers have no Accept";
       const missing = replyTypes.filter((type) => !accepted.includes(type));

@@ -3,7 +3,7 @@ import type { Line } from "../line.js";
 import type { Rule } from "../rule.js";
 import { isTurnedAway } from "./refusal.js";
 
-/** A response that no request can have called for, where servers send none. */
+/** Whether a client sent this response in a revision in which servers send no requests. */
 function isUncalledFor({ traits, from }: Line): boolean {
   return !traits.serverRequests && from === "client";
 }
@@ -12,7 +12,7 @@ function lacksId({ message }: Line): boolean {
   return (message.get("id").value ?? null) === null;
 }
 
-/** The statuses for an ended session, a wrong `Accept` and a wrong `Content-Type`, which take no look at the body. */
+/** Whether the server refused without reading the body: an ended session, or a wrong `Accept` or `Content-Type`. */
 function isRefusedUnread({ status, traits }: Line): boolean {
   return (status === 404 && traits.httpSessions) || status === 406 || status === 415;
 }
@@ -159,7 +159,7 @@ export const jsonRpcRules: readonly Rule[] = [
         if (line.exchange || isUncalledFor(line)) return undefined;
         if (id === undefined)
           return line.kind === "result" && lacksId(line) && message.get("id").fault("the result has no id");
-        // The request's "from" is the wrong one, which is reported there.
+        // The request has the wrong "from", which is reported at the request.
         if (line.vocabulary.method(line.ownExchange?.method)?.from.includes(line.from) === false) return undefined;
         const hint = line.ownExchange ? `; the ${line.from} itself did, so the line's "from" may be wrong` : "";
         const fault = message.get("id").fault(`the ${to} sent no request with the id ${show(id)}${hint}`);

@@ -12,7 +12,7 @@ export function isUnlisted(call: Call | undefined): boolean {
   return !!call?.listing?.complete && call.params.get("name").string !== undefined && !listedFor(call);
 }
 
-/** Adds to a fault that rests on a listing that this may have been out of date. It stands, as many servers always send 0. */
+/** Adds a caveat to a fault if its listing had `ttlMs: 0`. The fault is kept, since many servers always send 0. */
 export function goingBy(listing: Listing | undefined, fault: Fault | false | undefined): Fault | false | undefined {
   if (!fault || !listing?.expiredOnArrival) return fault;
   const caveat = 'the listing was stale on arrival ("ttlMs" is 0), so the tool or prompt may have changed since';

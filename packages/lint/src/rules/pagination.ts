@@ -60,7 +60,7 @@ export const paginationRules: readonly Rule[] = [
   },
 ];
 
-/** What is legal, and yet leaves a part of a list unseen. */
+/** Warnings about legal traffic that leaves a part of a list unread. */
 export const paginationAdvice: readonly Rule[] = [
   {
     id: "cursor-advances",

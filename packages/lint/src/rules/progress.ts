@@ -6,7 +6,7 @@ import type { Check, Faults, Rule } from "../rule.js";
 import type { Call, Exchange } from "../state/exchange.js";
 import { isActive } from "../state/requests.js";
 
-/** A check of progress whose token leads to a request. */
+/** A check of a progress notification whose token belongs to a known request. */
 export function onProgress(check: (exchange: Exchange, params: Field, line: Line) => Faults): Record<string, Check> {
   return {
     "notification notifications/progress": (params, line, { requests }) => {
@@ -16,7 +16,7 @@ export function onProgress(check: (exchange: Exchange, params: Field, line: Line
   };
 }
 
-/** Without HTTP sessions a broken stream ends its request, leaves no line to show it, and the client sends it again. */
+/** Whether this may repeat `earlier`. Without HTTP sessions, a client resends a request whose stream broke unseen. */
 function mayReissue({ traits, headers, method, body }: Line, earlier: Call | undefined): boolean {
   if (traits.httpSessions || !earlier || earlier.method !== method || !(headers ?? earlier.headers)) return false;
   const content = ({ value }: Field): string => canonical({ ...(value as object), _meta: null });

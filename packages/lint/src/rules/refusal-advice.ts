@@ -52,7 +52,7 @@ function templateFor(uri: string, listing: Listing | undefined): string | undefi
   return undefined;
 }
 
-/** What the listings tell about a refusal, whose own message often names no cause. */
+/** Rules that explain a refused request from the listings, since the server's message often names no cause. */
 export const refusalAdvice: readonly Rule[] = [
   {
     id: "tool-refused-arguments",

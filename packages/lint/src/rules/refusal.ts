@@ -6,7 +6,7 @@ export function isTurnedAway(status: number | undefined): boolean {
   return status !== undefined && [401, 403, 413, 429, 502, 503, 504].includes(status);
 }
 
-/** A fault unless the response is that error, or one that the request earned by another fault. */
+/** A fault unless the response is that error, or the right error for another fault of the request. */
 export function unlessRefused(line: Line, error: ErrorName, reason: string): Fault | undefined {
   const { errorCode } = line;
   if (line.isError(error) || isTurnedAway(line.status)) return undefined;

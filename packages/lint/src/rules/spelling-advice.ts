@@ -6,17 +6,17 @@ const maxNameLength = 64;
 /** What other protocols and model APIs call a call's `arguments`. */
 const otherWordsForArguments = ["args", "input", "parameters", "params"];
 
-/** The same for `isError`, `is_error` and `IsError`. */
+/** Gives one text for `isError`, `is_error` and `IsError`. */
 function lettersOf(key: string): string {
   return key.replace(/[_-]/g, "").toLowerCase();
 }
 
-/** The same for "notifications/tools/list_changed" and "tool.listChanged". */
+/** Gives one text for "notifications/tools/list_changed" and "tool.listChanged". */
 function gistOf(method: string): string {
   return lettersOf(method.replace(/^notifications?[/.]/, "").replace(/s?[/.]/g, ""));
 }
 
-/** Names that a peer ignores in silence, since unknown ones are legal. */
+/** Names that a peer silently ignores, since unknown ones are legal. */
 export const spellingAdvice: readonly Rule[] = [
   {
     id: "field-spelling",

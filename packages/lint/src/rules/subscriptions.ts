@@ -95,7 +95,7 @@ export const subscriptionRules: readonly Rule[] = [
         const fault = tag.fault(`${tag.shown} is not the id of a "${streams?.[0] ?? "subscriptions/listen"}" request`);
         if (exchange) return fault;
         const certain = connection.unlessIssued("client", id, fault);
-        // Subscriptions outlive other requests, so one may well be older than a transcript that shows none of its kind.
+        // Subscriptions last long, so if the transcript shows none, this one may have been opened before it began.
         return certain?.ifWhole && (!requests.hasListened || streams?.length !== 0) ? undefined : certain;
       },
     },

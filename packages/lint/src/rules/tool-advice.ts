@@ -4,7 +4,7 @@ import { type Field, parsed, show } from "../field.js";
 import type { Rule } from "../rule.js";
 
 const source = "server/tools#tool";
-/** With `meta`, which is how Python's models spell `_meta` when they are dumped by field name. */
+/** Includes `meta`, which is how Python's models spell `_meta` when they are dumped by field name. */
 const resultKeys = ["content", "isError", "structuredContent", "resultType", "_meta", "meta"];
 const opensLikeResult = new RegExp(String.raw`^\s*\{\s*"(?:${resultKeys.join("|")})"`);
 /** The key that holds the content of each type of block. */
@@ -47,7 +47,7 @@ function undefinedRequired(schema: Field, mayInherit = false): Field[] {
   return [...names.filter(({ string }) => string && !properties.has(string)), ...below];
 }
 
-/** Slips in defining or calling a tool that leave every message valid. */
+/** Mistakes in defining or calling a tool that leave every message valid. */
 export const toolAdvice: readonly Rule[] = [
   {
     id: "tool-required-is-defined",

@@ -17,7 +17,7 @@ type Coverage = "whole" | "partial" | "unknown";
 
 interface Recorder {
   record(line: Line, connection: Connection): void;
-  /** Gives up what a message that went unread may have changed. */
+  /** Forgets what an unread message may have changed. */
   forget?(): void;
   /** The listing with the item that a request names, for a request of its own extension. */
   listingFor?(line: Line): Listing | undefined;
@@ -36,9 +36,9 @@ export class Connection implements History {
   coverage: Coverage = "unknown";
   /** How many times something was sent that the linter could not read. */
   gaps = 0;
-  /** Whether a side's latest message can rightly draw an error that has no id. */
+  /** Whether a side's latest message may rightly be answered by an error that has no id. */
   readonly mayDrawBareError: Record<Side, boolean> = { client: false, server: false };
-  /** The method of a side's latest message, if that is a sound notification and the side has sent nothing unreadable. */
+  /** The method of a side's latest message, if it is a valid notification and the side has sent nothing unreadable. */
   readonly lastNotified: Partial<Record<Side, string | undefined>> = {};
   readonly #sentUnreadable = new Set<Side>();
   readonly #memory = new Memory();
@@ -128,13 +128,13 @@ export class Connection implements History {
     this.#begun = true;
   }
 
-  /** A fault that rests on something never having been sent, kept only as far as the transcript can show that. */
+  /** For a fault of the kind "this was never sent": drops it if lines are missing, and marks it if they may be. */
   unlessMissed(fault: Fault): Fault | undefined {
     if (this.coverage === "partial") return undefined;
     return this.coverage === "whole" ? fault : { ...fault, ifWhole: true };
   }
 
-  /** A fault that rests on `sender` never having issued `id`. */
+  /** Gives the fault unless `sender` has used `id`, or may have in a line that the transcript lacks. */
   unlessIssued(sender: Side, id: Id, fault: Fault): Fault | undefined {
     const { issued } = this.requests[sender];
     if (issued.has(id) || issued.forgot) return undefined;
@@ -166,7 +166,7 @@ export class Connection implements History {
     else if (line.kind === "unknown") this.#recordGarbled(line);
     else if (line.id !== undefined) this.requests[line.from].record(line.id, line, this.listingFor(line), probes);
     if (line.kind === "notification" && !line.misdirected) this.#recordNotification(line);
-    // An HTTP failure that names no request ends one all the same, and the client may send it again.
+    // An HTTP failure ends a request even if it names none, and the client may send it again.
     const status = line.replyStatus ?? (line.id === undefined ? line.status : undefined) ?? 0;
     if (status >= 400 && line.kind !== "notification") this.requests.client.doubt();
   }
@@ -187,7 +187,7 @@ export class Connection implements History {
     this.lastNotified[from] = kind === "notification" && !this.#sentUnreadable.has(from) ? method : undefined;
   }
 
-  /** An object with an id and nothing else to go by may be what is left of a response. */
+  /** An object of no known kind that has an id may be a damaged response. */
   #recordGarbled({ from, id }: Line): void {
     if (id !== undefined) this.skip({ from, id });
   }
@@ -195,7 +195,7 @@ export class Connection implements History {
   #loseResponse(asker: Side, id: Id): void {
     const exchange = this.requests[asker].find(id);
     if (!exchange) return;
-    // It may have handed out a task, whose progress goes on. And if it was no response after all, that is still to come.
+    // The unread message may have started a task that reports progress, or may not have been the response at all.
     exchange.sharesToken = exchange.ambiguous = true;
     this.requests[asker].close(id, "answered");
     this.session.lose(peerOf(asker), exchange.method);

@@ -21,7 +21,7 @@ export interface Call {
 
 /** What is remembered of a request even after its content has been dropped. */
 export interface Exchange {
-  /** Counts the requests of its sender. */
+  /** Its number among the requests of its sender, from 1. */
   readonly serial: number;
   readonly method: string;
   /** "cancelled" is by its sender; "ended" is a subscription that the server tore down. */

@@ -1,14 +1,14 @@
 import type { Id } from "../id.js";
 import type { Memory, Recent } from "./memory.js";
 
-/** Where an id that the transcript does not show falls among those that it does. */
+/** Whether an unseen id counts before or after the first id seen with the same prefix. */
 export type Place = "before" | "after" | "unrelated";
 
 /** The request ids that one side has used. Counting up by one, as most peers do, takes no memory. */
 export class IssuedIds {
   #run: { readonly first: number; last: number } | undefined;
   readonly #others: Recent<Id, true>;
-  /** The first counter seen after each stem, as 7 after "call-". */
+  /** The first number seen after each prefix, such as 7 for "call-7". */
   readonly #firstCounters: Recent<string, number>;
 
   constructor(memory: Memory) {
@@ -43,7 +43,7 @@ export class IssuedIds {
   }
 }
 
-// 1 and "1" share a stem on purpose: an id of the wrong JSON type is then never taken for an earlier one.
+// 1 and "1" share a prefix on purpose: an id of the wrong JSON type is then never taken for an earlier one.
 function splitCounter(id: Id): { stem: string; counter: number } | undefined {
   if (typeof id === "number") return { stem: "", counter: id };
   const match = /^(\D{0,64})(\d{1,15})$/.exec(id);

@@ -25,7 +25,7 @@ export class Listing {
     return this.stale || name.string === undefined ? undefined : this.items.get(keyOf(name.string));
   }
 
-  /** Unanswered calls still point here, so the content has to be let go of explicitly. */
+  /** Frees the items, since unanswered calls may keep this object alive. */
   forget(): void {
     this.stale = true;
     this.items.clear();

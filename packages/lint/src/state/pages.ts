@@ -7,7 +7,7 @@ import type { Memory, Recent } from "./memory.js";
 
 /** A cursor that was handed out. */
 interface Cursor {
-  /** The line of the first page that was seen of its listing. */
+  /** Identifies its listing: the line of the first page seen. */
   readonly listing: number;
   /** How many pages came before it. */
   readonly page: number;
@@ -39,7 +39,7 @@ export class Pages {
     return this.#cursors.forgot;
   }
 
-  /** The pages at which an asker left a list for other requests. Each is given once. */
+  /** The last page read of each list whose reader went on to other requests. Each is returned only once. */
   takeAbandoned(): LastRead[] {
     const abandoned = [...this.#lastRead.values()].filter(({ askerWentOn }) => askerWentOn);
     this.#lastRead.clear();

@@ -3,7 +3,7 @@ const notYet = Number.NEGATIVE_INFINITY;
 
 /**
  * The progress under one token. A cancelled request may still report after the next has taken its token, and a report
- * does not say whose it is, so it is put down to whichever request it suits best.
+ * does not say whose it is, so it is assigned to the request that it fits best.
  */
 export class Progress {
   /** The latest value of each request that may still report, highest first; undefined if there are too many to follow. */
@@ -22,14 +22,14 @@ export class Progress {
     return this.#latest?.at(-1) ?? notYet;
   }
 
-  /** For the request that takes the token next, while its holder may or may not go on reporting. */
+  /** The state for the next request with this token. `holderMayReport` says if the previous one may go on. */
   handedOn(holderMayReport: boolean): Progress {
     return new Progress(this.#latest && [...this.#latest.slice(holderMayReport ? 0 : 1), notYet]);
   }
 
   record(value: number): void {
     if (!this.#latest) return;
-    // A value that suits none replaces the floor, so that one step back is one fault.
+    // A value that is too low for every request replaces the lowest, so that one step back is reported once.
     const sender = this.#latest.findIndex((latest) => latest < value);
     this.#latest.splice(sender, 1, value);
   }

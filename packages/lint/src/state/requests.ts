@@ -16,15 +16,15 @@ export class Requests {
   readonly #open: Recent<Id, Exchange>;
   readonly #closed: Recent<Id, Exchange>;
   readonly #byToken: Recent<Id, Exchange>;
-  /** The ids that a probe was the last to use. They outlast a doubt about its exchange. */
+  /** The ids last used by a version probe. They are kept even after `doubt`. */
   readonly #probeIds: Recent<Id, true>;
-  /** Apart from the exchanges, so that only open requests hold on to their content, and only so much of it. */
+  /** The content of open requests. It is kept apart from the exchanges, to be freed and bounded in bytes. */
   readonly #calls: Recent<Exchange, Call>;
-  /** How many unanswered requests ask for logs, by severity. A cancelled one stays, since its logs can cross. */
+  /** How many unanswered requests ask for logs, by severity. A cancelled one counts: its logs may be on their way. */
   readonly #logRequests: number[] = [];
   #doubtedUpTo = 0;
   count = 0;
-  /** Open requests other than subscriptions, which are normally never answered. */
+  /** The number of open requests. Subscriptions are left out, since they are normally never answered. */
   awaitingAnswer = 0;
   hasListened = false;
 
@@ -72,7 +72,7 @@ export class Requests {
     return this.#probeIds.forgot || !!this.#probeIds.get(id);
   }
 
-  /** Whether a request has the same token in the other JSON type. */
+  /** Whether a request has this token in the other JSON type, such as "1" for 1. */
   hasTokenLike({ value }: Field): boolean {
     const other = typeof value === "number" ? String(value) : Number(value);
     return String(other) === String(value) && this.#byToken.get(other) !== undefined;
@@ -87,7 +87,7 @@ export class Requests {
     return serial <= this.#doubtedUpTo;
   }
 
-  /** Opens an exchange of which no more is known than this. */
+  /** Opens an exchange of which only the id and method are known. */
   open(id: Id, method: string): Exchange {
     const earlier = this.find(id);
     if (earlier && (earlier.probe || this.isInDoubt(earlier))) this.close(id, "answered");

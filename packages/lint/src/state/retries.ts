@@ -25,7 +25,7 @@ export class Retries {
     this.#statesByRequest = memory.recent();
   }
 
-  /** After a gap, any state may have been replaced or handed out again. */
+  /** After an unread message, any `requestState` may have been replaced or handed out again. */
   forget(): void {
     this.#waiting.forgetAll();
     this.#states.forgetAll();
@@ -45,7 +45,7 @@ export class Retries {
     return sameState.at(-1) ?? waiting.retries.at(-1);
   }
 
-  /** Whether the request carries a state that was handed out, but only for other requests. */
+  /** Whether the request carries a `requestState` that was handed out, but only for other requests. */
   borrowsState({ method, body }: Line): boolean {
     const state = body.get("requestState").string;
     if (!this.#states.get(state) || this.#statesByRequest.forgot) return false;
@@ -57,7 +57,7 @@ export class Retries {
     if (line.kind !== "result" || !(request?.retry || line.needsInput)) return;
     const requestState = line.needsInput ? line.body.get("requestState").string : undefined;
     if (!request) {
-      // Nobody knows whose state this is, so any request may carry it.
+      // The request behind this state was not seen, so any request may carry it.
       if (requestState !== undefined) this.#states.delete(requestState);
       return;
     }

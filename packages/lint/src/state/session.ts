@@ -7,7 +7,7 @@ import { Memory } from "./memory.js";
 import { Pages } from "./pages.js";
 import { Tasks } from "./tasks.js";
 
-/** How far the handshake has come. It is "lost" where a part of it may lie in a gap. */
+/** How far the handshake has come. It is "lost" if a part of it may be in a message that was not read. */
 export type Phase = "unseen" | "requested" | "accepted" | "ready" | "lost";
 
 /** What the peers have declared, listed and agreed on. */
@@ -57,7 +57,7 @@ export class Session {
     if (traits.elicitationIds) this.#recordElicitations(line);
   }
 
-  /** Gives up what an unread message may have changed. `method` is its own, or the one that it answers. */
+  /** Forgets what an unread message may have changed. `method` is that message's, or that of the request it answers. */
   lose(from: Side | undefined, method: string | undefined): void {
     const mayBe = (name: string): boolean => method === undefined || method === name;
     const mayBeHandshake = mayBe("initialize") || mayBe("notifications/initialized");

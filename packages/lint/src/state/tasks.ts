@@ -29,7 +29,7 @@ export const reportTopics: readonly string[] = ["result tasks/get", "notificatio
 /** The tasks that one side runs. */
 export class Tasks {
   readonly #byId: Recent<string, Task>;
-  /** The request that started each, until its result has been fetched. */
+  /** The request that started each task, until its result has been fetched. */
   readonly #origins: Recent<string, Call>;
 
   constructor(memory: Memory) {

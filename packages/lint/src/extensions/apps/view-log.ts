@@ -8,7 +8,7 @@ import type { Connection } from "../../state/connection.js";
 export interface View {
   /** "loading" is before its `ui/initialize`. */
   phase?: "loading" | "opening" | "ready";
-  /** The first line of the host's, if the view had said nothing by then. */
+  /** The host's first line, if the view had said nothing by then. */
   hostSpokeAt?: Line["position"] | undefined;
   hasInput?: boolean;
   /** The view's own latest tool call, unless the host has sent input since. */

@@ -10,7 +10,7 @@ import type { Memory } from "../../state/memory.js";
 
 export const STREAM = "events/stream";
 
-/** The open `events/stream` that a server's notification is tagged with, unless a gap may hide some of it. */
+/** The open `events/stream` that a server's notification is tagged with, unless some of it may be unread. */
 export function streamOf({ from, kind, meta, keys }: Line, { requests: { client } }: Connection): Exchange | undefined {
   const exchange =
     from === "server" && kind === "notification" && client.find(asId(meta.get(keys.subscriptionId).value));

@@ -31,7 +31,7 @@ function isSkillName(name: string): boolean {
   return /^[\p{L}\p{M}\p{N}-]{1,64}$/u.test(name) && name === name.toLowerCase() && !/^-|--|-$/.test(name);
 }
 
-/** What a server's declaration, entries and directories show by themselves. */
+/** Rules about a server's declaration, skill entries and directories that need no file's content. */
 export const entryRules: readonly Rule[] = [
   {
     id: "skills-resources-declared",

@@ -36,7 +36,7 @@ function bytesIn({ key, string: text }: Field): Uint8Array | undefined {
   return new Uint8Array(binary.length).map((_, index) => binary.charCodeAt(index));
 }
 
-/** What a read shows, held to the skill's latest entry. */
+/** Rules that compare a file that was read with the skill's latest entry. */
 export const fileRules: readonly Rule[] = [
   {
     id: "skills-file-matches-size",

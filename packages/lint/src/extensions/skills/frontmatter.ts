@@ -32,7 +32,7 @@ function difference(written: unknown, listed: unknown, pointer: string): string 
   return `its frontmatter has ${show(written)} at ${show(pointer)}, where the skill's entry has ${show(listed)}`;
 }
 
-/** Whether some parser could give this value for a scalar that is written so. */
+/** Whether some parser could read the written scalar as this value. */
 function mayMean(written: string, listed: unknown): boolean {
   // JavaScript does not read `1_000` or the octal `010` as YAML does, so these may be any number.
   if (typeof listed === "number")

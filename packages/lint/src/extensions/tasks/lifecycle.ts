@@ -75,7 +75,7 @@ export const lifecycleRules: readonly Rule[] = [
           if (!earlier) return undefined;
           if (!isEqual(earlier.request, input.value))
             return input.fault(`the key ${show(input.key)} named another request of this task`);
-          // A report may lag behind an update, so an answered key is reused only once a report has gone without it.
+          // A report may lag behind an update, so an answered key counts as reused only after a report that lacked it.
           const wasSettled = earlier.answeredAt !== undefined && earlier.listedAt < task.reportedAt;
           const isBack = wasSettled && asOf(line) > task.reportedAt;
           return isBack && input.fault(`the key ${show(input.key)} was answered, and cannot ask again`);

@@ -145,7 +145,7 @@ export const negotiationRules: readonly Rule[] = [
         if (exchange) return !client.isInDoubt(exchange) && fault;
         // A subscription to a task cannot be older than the task's handle.
         if (log.originOf(line) && connection.gaps === 0) return fault;
-        // Subscriptions outlive other requests, so one may well be older than a transcript that shows none.
+        // Subscriptions last long, so if the transcript shows none, this one may have been opened before it began.
         const certain = connection.unlessMissed(fault);
         return certain?.ifWhole && (subscription !== undefined || !client.hasListened) ? undefined : certain;
       },

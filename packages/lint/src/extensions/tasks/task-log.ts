@@ -8,11 +8,11 @@ import type { Call, Exchange } from "../../state/exchange.js";
 import type { Memory, Recent } from "../../state/memory.js";
 import { isTerminal } from "../../state/tasks.js";
 
-/** What the server has reported of a task. Each place is the index of a line. */
+/** What the server has reported of a task. Each `at` or `…At` is the index of a line. */
 export interface Task {
   /** Tells it from an earlier task with the same id. */
   readonly firstSeenAt: number;
-  /** The last report that no earlier line can have overtaken. */
+  /** The latest report that is certainly newer than the one before it. */
   reportedAt: number;
   /** The connection's count of gaps at that report. */
   gaps: number;
@@ -43,7 +43,7 @@ export function completedResult(line: Line): Field | undefined {
     : undefined;
 }
 
-/** The earliest line at which what a report says can have been true: a poll may be answered as soon as it is sent. */
+/** The earliest line that a report may describe. For a poll that is its request, which may be answered at once. */
 export function asOf(line: Line): number {
   return line.isResponse ? (line.request?.index ?? -1) : line.index;
 }
@@ -89,7 +89,7 @@ export class TaskLog {
     return exchange !== undefined && this.#gotHandle.has(exchange);
   }
 
-  /** Without `subscription`, on any. */
+  /** Whether the task may have been acknowledged on this subscription or, if none is given, on any. */
   mayBeAcknowledged(taskId: string, subscription: Id | undefined): boolean {
     return this.#acknowledged.forgot || !!this.#acknowledged.get(subscriptionKey(taskId, subscription));
   }
@@ -123,7 +123,7 @@ export class TaskLog {
     if (asOf(line) > task.reportedAt && TaskStatus.isValid(status)) Object.assign(task, { reportedAt: index, gaps });
     for (const input of body.get("inputRequests").members()) {
       const earlier = this.inputOf(task, input.key);
-      // A key that is used again has been reported, and stands for its later request from here on.
+      // A reused key is reported once. After that, it stands for its later request.
       const answeredAt = line.broke.has("tasks-input-key-not-reused") ? undefined : earlier?.answeredAt;
       this.#inputs.set(inputKey(task, input.key), { request: input.value, listedAt: index, answeredAt }, input.weight);
     }
