@@ -11,7 +11,7 @@ import {
 import { bindSafeDecodeMessage } from "@mcp-schema/core/internal";
 import type { Field } from "./field.js";
 
-/** A protocol, with the questions that the linter puts to it. */
+/** A protocol, with the lookups that rules need: its methods, results and log levels. */
 export class Vocabulary {
   readonly methods: readonly ProtocolMethod[];
   readonly #decode: ReturnType<typeof bindSafeDecodeMessage>;

@@ -65,6 +65,7 @@ describe("a credential that is written as one", () => {
     "/params/arguments/api_key: expected string",
     'Bearer resource_metadata="https://a.example/b"',
     "X-Token-Limit: 4096",
+    "Open this for authorization: https://a.example/auth?response_type=code&client_id=abc123&code_challenge=abcdef1234567890abc&state=abcdef123",
     "Access-Control-Allow-Credentials: true",
     '{"pwd":"/home/user1","auth":"oauth","pass":"first","compass":"north123","syncToken":"abcdef123"}',
     '{"properties":{"password":"string"}}',
@@ -100,6 +101,12 @@ describe("a credential that was seen before", () => {
     secrets.read({ password: { type: "string", pattern: "^[a-z0-9]+$", $ref: "#/$defs/Word1" } });
     const rest = "someone ^[a-z0-9]+$ #/$defs/Word1";
     expect(secrets.mask(`Zq7xWv9k Zq7xWv9j ${rest}`)).toBe(`******** ******** ${rest}`);
+  });
+
+  test("may be in a key, which a pointer escapes", () => {
+    const secrets = new Secrets();
+    secrets.read({ "db://me:Zq7xWv9k@a": 1 });
+    expect(secrets.mask("/db:~1~1me:Zq7xWv9k@a")).toBe("/db:~1~1me:********@a");
   });
 
   test("leaves the name of a password that is the word itself", () => {
@@ -144,11 +151,22 @@ test("an argument that breaks its schema is masked in the finding that quotes it
 });
 
 // Quadratic time would take minutes for any of these.
-test.each(['token":[', 'token":"', "password: ", "\\", "://a:", '"value":"', "a", "sk-", "eyJ", "--token ", "token "])(
-  "a long run of %j is masked to its end",
-  (part) => {
-    const secrets = new Secrets();
-    secrets.hide(`${"a".repeat(200)}b`);
-    expect(secrets.mask(`${part.repeat(200_000 / part.length)}"]\n API_KEY=Zq7xWv9k`)).not.toContain("Zq7");
-  },
-);
+test.each([
+  'token":[',
+  'token":"',
+  "password: ",
+  "\\",
+  "://a:",
+  '"value":"',
+  "a",
+  "sk-",
+  "eyJ",
+  "--token ",
+  "token ",
+  "pwd=",
+  'auth":[',
+])("a long run of %j is masked to its end", (part) => {
+  const secrets = new Secrets();
+  secrets.hide(`${"a".repeat(200)}b`);
+  expect(secrets.mask(`${part.repeat(200_000 / part.length)}"]\n API_KEY=Zq7xWv9k`)).not.toContain("Zq7");
+});

@@ -7,8 +7,7 @@ import { Connections } from "../traffic/connections.js";
 import { type Reading, readTranscriptLine } from "../transcript-line.js";
 import type { Finding, Position } from "../types.js";
 import { shorten } from "../words.js";
-import { type Check, type EntryMark, markOf, problemOf, type Verdict } from "./checks/check.js";
-import { RuleCheck } from "./checks/rule-check.js";
+import { type Check, type EntryMark, markOf, problemOf, RuleCheck, type Verdict } from "./checks/check.js";
 import { framingProblems, isStrayOutput } from "./checks/stray-output.js";
 import {
   type ConnectionName,
@@ -30,13 +29,13 @@ const ASK_FOR_REVISION = `pass --revision ${REVISIONS.join(" or --revision ")}`;
 export interface ReportOptions extends TextOptions {
   /** By default, the linter's rules. */
   readonly check?: Check;
-  /** Reports a fault of framing at once. It often keeps the handshake from finishing, and so the revision from showing. */
+  /** Reports a fault of framing without waiting for the revision, since such a fault often stops the handshake. */
   readonly isLive?: boolean;
   /** Hides the credentials that the caller knows of, in all text but the sources. */
   readonly hide?: (text: string) => string;
 }
 
-/** Checks the items of one input, and counts, places and masks what is found. No credential gets past it. */
+/** Checks the items of one input, and counts, places and masks what is found. */
 export class Report {
   readonly summary: Summary = { checked: 0, errors: 0, warnings: 0 };
   /** That of the first connection to have one. */
@@ -65,7 +64,7 @@ export class Report {
       {
         ...options,
         assume: this.#check.assume,
-        onlyFollows: this.#check.replacesRules,
+        skipsRules: this.#check.replacesRules,
         detach: (finding, revision) => this.#detach(finding, revision),
       },
       {

@@ -9,7 +9,10 @@ const ELLIPSIS = /(?:\\\w{0,4})?(?:…|\\?"?\.\.\.)/y;
 const REST_OF_WORD = /[\w.~+/%=-]*/y;
 /** A shorter value counts only as a word of its own. */
 const MIN_INFIX_LENGTH = 8;
-/** How much of a value tells it: before an ellipsis, as one word, and in any case. The last keeps the search linear. */
+/**
+ * How many of a value's first characters count as the value: before an ellipsis (`cut`), with no space or slash (`word`),
+ * and anywhere (`always`, which keeps the search linear).
+ */
 const ENOUGH = { cut: 3, word: 16, always: 64 };
 
 /** A tree of values by their characters, so that the search takes no longer for many values than for one. */

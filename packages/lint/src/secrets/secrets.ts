@@ -76,6 +76,8 @@ export class Secrets {
       // An object under a credential's name may be its schema, or hold a user's name beside the key.
       const ofOthers = secrecy && "possible";
       for (const key of Object.keys(value)) {
+        // A pointer escapes the slashes by which a credential in an address is known.
+        if (key.includes("/")) this.#readText(key);
         this.#read(value[key], secrecyOf(key) ?? (VALUE_KEYS.includes(key) ? ofValue : ofOthers), depth + 1);
       }
     } else if (

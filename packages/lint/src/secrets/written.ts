@@ -9,8 +9,8 @@ const MANY = "{1,65536}";
 const ESCAPED = String.raw`\\{1,7}[^\\"'nrt]`;
 const WORD = String.raw`(?:[^\s"'&\\]+|${ESCAPED})${MANY}`;
 const QUOTED = String.raw`(?<quote>${QUOTE})(?<secret>(?:[^"'\\\n]+|(?!\k<quote>)(?:\\.|["']))${MANY})`;
-/** In a finding, a colon follows the pointer. */
-const COLON = String.raw`(?<!/[\w-]{1,80})${GAP}:[ \t]{0,64}(?![\s{[])`;
+/** Not the colon after a pointer in a finding, nor that before an address at which to sign in. */
+const COLON = String.raw`(?<!/[\w-]{1,80})${GAP}:[ \t]{0,64}(?![\s{[])(?<!authorization: (?=http))`;
 
 const LAST_WORD =
   "key|token|secret|pass(?:word|wd|phrase|code)?|pwd|pat|auth(?:orization)?|cookie|cred(?:ential)?|sig(?:nature)?|jwt|otp|bearer|secret_id|verifier|assertion";
@@ -62,6 +62,8 @@ const WITHOUT_NAME = [
   new RegExp(String.raw`(?<![a-z\d](?<!\\[nrt]))(?<secret>(?:${PREFIXES})[\w.-]{16,})`, "dg"),
 ];
 
+/** How far past a name to look before its value is taken for a credential. This keeps the search linear. */
+const LOOK_AHEAD = 256;
 /** A longer text with none of these signs is encoded data, such as an image, and is not worth the search. */
 const MAX_WORD_LENGTH = 1024;
 const SEPARATOR = /[-_.:>%\s]|=[^=]/;
@@ -77,8 +79,9 @@ export function writtenCredentials(text: string): Range[] {
     const before = text.slice(Math.max(end - name.length - 6, 0), end - name.length);
     const isParameter = /^x-/i.test(name) || BEFORE_PARAMETER.test(before);
     const secrecy = isParameter && isCredentialParameter(name) ? "certain" : secrecyOf(name);
-    const range = secrecy && valueAfter(text, end);
-    if (!range || !isCredential(secrecy, text.slice(...range))) continue;
+    const start = secrecy && valueAfter(text.slice(0, end + LOOK_AHEAD), end);
+    if (!start || !isCredential(secrecy, text.slice(...start))) continue;
+    const range = valueAfter(text, end) ?? start;
     if (!PLACEHOLDER.test(text.slice(...range))) ranges.push(range);
     NAME.lastIndex = range[1];
   }

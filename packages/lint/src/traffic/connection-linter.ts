@@ -13,7 +13,7 @@ import { Connection } from "../state/connection.js";
 import type { Reading, Recorded } from "../transcript-line.js";
 import type { Finding, Gap, LinterOptions, Position, Side } from "../types.js";
 import { HostLimits } from "./host-limits.js";
-import { Senders, type Turn } from "./senders.js";
+import { type Attribution, Senders } from "./senders.js";
 
 const maxHeldFindings = 10_000;
 const bytesPerFinding = 2048;
@@ -23,18 +23,18 @@ const forgottenConnection =
 
 export interface Settings extends LinterOptions {
   /** Runs no rules, for a caller that wants only each message's sender and request. */
-  readonly onlyFollows?: boolean | undefined;
-  /** Gives a finding a form that keeps little alive, since it is to wait for the end. */
+  readonly skipsRules?: boolean | undefined;
+  /** Shrinks a finding that must wait for the end, so that it does not keep its whole line in memory. */
   readonly detach?: (finding: Finding, revision: Revision) => Finding;
 }
 
 /** What came of one pushed line. */
-export interface Checked extends Turn {
+export interface Checked extends Attribution {
   readonly findings: Finding[];
 }
 
 /** The findings of one pushed line, as they are gathered. */
-interface Report {
+interface LineFindings {
   readonly position: Position;
   findings: Finding[];
   readonly counts: Map<Rule, number>;
@@ -85,32 +85,32 @@ export class ConnectionLinter {
   }
 
   push({ recorded, from: named, gap, problems, passedOver }: Reading, position: Position): Checked {
-    const report: Report = { position, findings: [], counts: new Map() };
-    for (const message of problems) this.#report(report, schemaRule, { pointer: "", message });
-    if (passedOver) this.#report(report, checkedRule, { pointer: "", message: passedOver });
-    if (this.#isResumed) this.#report(report, checkedRule, { pointer: "", message: forgottenConnection });
+    const found: LineFindings = { position, findings: [], counts: new Map() };
+    for (const message of problems) this.#report(found, schemaRule, { pointer: "", message });
+    if (passedOver) this.#report(found, checkedRule, { pointer: "", message: passedOver });
+    if (this.#isResumed) this.#report(found, checkedRule, { pointer: "", message: forgottenConnection });
     this.#isResumed = false;
     if (!recorded) {
       if (gap) this.skip(gap);
       else this.#connection.noteUnreadable();
-      return { from: gap?.from ?? this.#settings.from ?? "server", findings: report.findings };
+      return { from: gap?.from ?? this.#settings.from ?? "server", findings: found.findings };
     }
 
     const { message } = recorded;
     const first = message.items()[0] ?? message;
     if (!this.#isSettled) this.#settle(first);
-    const turn = this.#senders.turnOf(first, named ?? this.#settings.from, position.index);
-    if (!turn.from) report.findings.push(...this.#checkAlone(recorded, turn, position));
-    else if (message.isObject) this.#check({ from: turn.from, ...recorded }, report);
-    else this.#checkBatch({ from: turn.from, ...recorded }, report);
-    if (!this.#settings.onlyFollows && message.has("result")) {
+    const attribution = this.#senders.attribute(first, named ?? this.#settings.from, position.index);
+    if (!attribution.from) found.findings.push(...this.#checkAlone(recorded, attribution, position));
+    else if (message.isObject) this.#check({ from: attribution.from, ...recorded }, found);
+    else this.#checkBatch({ from: attribution.from, ...recorded }, found);
+    if (!this.#settings.skipsRules && message.has("result")) {
       const limits = this.hostLimits.findingsOf(message.value, position);
-      report.findings = report.findings.concat(limits.filter(({ rule }) => !this.#isOff(rule)));
+      found.findings = found.findings.concat(limits.filter(({ rule }) => !this.#isOff(rule)));
     }
-    return { from: turn.from, request: turn.request, findings: report.findings };
+    return { from: attribution.from, request: attribution.request, findings: found.findings };
   }
 
-  /** Takes up a connection whose state was dropped for lack of room. */
+  /** Continues a connection whose state was dropped to stay within the memory limit. */
   resume(): void {
     this.skip({});
     this.#isResumed = true;
@@ -127,13 +127,13 @@ export class ConnectionLinter {
     const pending = [...this.#pending.values()];
     this.#pending.clear();
     const last = connectionRules
-      .filter(({ id, atEnd }) => atEnd && !this.#isOff(id) && !this.#settings.onlyFollows)
+      .filter(({ id, atEnd }) => atEnd && !this.#isOff(id) && !this.#settings.skipsRules)
       .flatMap((rule) => rule.atEnd?.(this.#connection).map((fault) => findingAt(fault.position, rule, fault)) ?? []);
     return [...(this.#connection.seemsWhole() ? held : []), ...pending, ...last];
   }
 
   /** A wrong guess at the sender would raise false alarms later, so the message stays out of the connection's state. */
-  #checkAlone(recorded: Omit<Recorded, "from">, { request }: Turn, position: Position): Finding[] {
+  #checkAlone(recorded: Omit<Recorded, "from">, { request }: Attribution, position: Position): Finding[] {
     const alone = { ...recorded, inResponseTo: request?.method ?? recorded.inResponseTo };
     const findingsFrom = (from: Side): Finding[] => {
       const linter = new ConnectionLinter(this.revision, { ...this.#settings, hosts: [] });
@@ -145,9 +145,9 @@ export class ConnectionLinter {
     return asServer.length < asClient.length ? asServer : asClient;
   }
 
-  #checkBatch(batch: Recorded, report: Report): void {
+  #checkBatch(batch: Recorded, found: LineFindings): void {
     const { from, message } = batch;
-    const refuse = (field: Field, problem: string): void => this.#report(report, schemaRule, field.fault(problem));
+    const refuse = (field: Field, problem: string): void => this.#report(found, schemaRule, field.fault(problem));
     if (!olderVersion(this.#rulebook.vocabulary.protocol, this.#connection.versionAt(batch))?.hasBatches) {
       refuse(message, "a message is one object; this revision has no batches");
       this.skip({ from });
@@ -158,24 +158,24 @@ export class ConnectionLinter {
     // A member that is kept must not keep the whole batch.
     for (const member of members) {
       if (member.get("method").value === "initialize") refuse(member, '"initialize" cannot be part of a batch');
-      if (member.isObject) this.#check({ ...batch, message: member.detached(), weight: member.weight }, report);
+      if (member.isObject) this.#check({ ...batch, message: member.detached(), weight: member.weight }, found);
       else refuse(member, `a message is an object, not ${member.shown}`);
     }
     if (members.length === 0 || !members.every(({ isObject }) => isObject)) this.#connection.noteUnreadable(from);
   }
 
-  #check(recorded: Recorded, report: Report): void {
+  #check(recorded: Recorded, found: LineFindings): void {
     const connection = this.#connection;
     const { passes, opensWith } = this.#rulebook;
-    const line = new Line(recorded, report.position, connection);
+    const line = new Line(recorded, found.position, connection);
     connection.begin(line, opensWith !== undefined && line.is("request", opensWith));
     for (const rule of this.#pending.keys()) if (rule.withdrawnBy?.(line)) this.#pending.delete(rule);
     const topics = [...topicsOf(line), ...continuedTopics(line, connection)];
-    for (const pass of this.#settings.onlyFollows ? [] : passes) {
+    for (const pass of this.#settings.skipsRules ? [] : passes) {
       for (const [topic, fields] of topics) {
         for (const [rule, check] of pass.get(topic) ?? []) {
           if (line.older && cameLater(rule, line.older)) continue;
-          for (const field of fields) this.#collect(report, rule, check(field, line, connection), line);
+          for (const field of fields) this.#collect(found, rule, check(field, line, connection), line);
         }
       }
     }
@@ -195,10 +195,10 @@ export class ConnectionLinter {
     this.#connection.vocabulary = rulebook.vocabulary;
   }
 
-  #collect(report: Report, rule: Rule, faults: Faults, line: Line): void {
+  #collect(found: LineFindings, rule: Rule, faults: Faults, line: Line): void {
     if (!faults) return;
     if (!("message" in faults)) {
-      for (const fault of faults) this.#collect(report, rule, fault, line);
+      for (const fault of faults) this.#collect(found, rule, fault, line);
       return;
     }
     line.broke.add(rule.id);
@@ -206,25 +206,25 @@ export class ConnectionLinter {
     if (earned) line.earned.add(earned);
     if (rule.explainsInvalid) line.explained = true;
     const { replaces } = rule;
-    if (replaces) report.findings = report.findings.filter((finding) => !replaces.includes(finding.rule));
-    this.#report(report, rule, faults, line.older);
+    if (replaces) found.findings = found.findings.filter((finding) => !replaces.includes(finding.rule));
+    this.#report(found, rule, faults, line.older);
   }
 
-  #report(report: Report, rule: Rule, fault: Fault, older?: OlderVersion): void {
-    const reported = report.counts.get(rule) ?? 0;
+  #report(found: LineFindings, rule: Rule, fault: Fault, older?: OlderVersion): void {
+    const reported = found.counts.get(rule) ?? 0;
     if (this.#isOff(rule.id) || reported === maxFindingsPerRuleAndLine) return;
-    report.counts.set(rule, reported + 1);
+    found.counts.set(rule, reported + 1);
     const level = older?.recommends.includes(rule.id) ? "should" : rule.level;
-    const finding = findingAt(fault.position ?? report.position, { id: rule.id, level }, fault);
+    const finding = findingAt(fault.position ?? found.position, { id: rule.id, level }, fault);
     if (rule.withdrawnBy) {
       this.#pending.set(rule, finding);
     } else if (!fault.ifWhole) {
-      report.findings.push(finding);
+      found.findings.push(finding);
     } else if (this.#heldCounts[level]++ < maxHeldFindings) {
       this.#held.push(this.#settings.detach?.(finding, this.revision) ?? finding);
     } else if (this.#connection.seemsWhole()) {
       const message = `${finding.message}, unless the transcript began late`;
-      report.findings.push({ ...finding, level: "should", message });
+      found.findings.push({ ...finding, level: "should", message });
     }
   }
 

@@ -27,13 +27,13 @@ export interface ConnectionsListener {
   ended(findings: readonly Finding[], revision: Revision): void;
 }
 
-interface Followed {
+interface OpenConnection {
   readonly name: Name;
   /** Until the revision is known, or is known to be missing. */
   held?: HeldLines | undefined;
   linter?: ConnectionLinter;
-  /** How many of the gaps that name no connection it has been told of. */
-  gapsTold: number;
+  /** How many of the gaps that name no connection its linter has seen. */
+  gapsSeen: number;
 }
 
 /** Sorts lines into their connections, and gives each connection a linter of its revision. */
@@ -42,16 +42,16 @@ export class Connections {
   readonly #listener: ConnectionsListener;
   readonly #memory = new Memory();
   readonly #forgotten = this.#memory.recent<Name, true>({ entries: 100_000 });
-  readonly #open = this.#memory.recent<Name, Followed>({
+  readonly #open = this.#memory.recent<Name, OpenConnection>({
     entries: 1_000,
     bytes: 64 * 2 ** 20,
-    onForget: (followed) => {
-      this.#end(followed);
-      this.#forgotten.set(followed.name, true);
+    onForget: (connection) => {
+      this.#end(connection);
+      this.#forgotten.set(connection.name, true);
     },
   });
-  #latest: Followed | undefined;
-  #unplacedGaps = 0;
+  #latest: OpenConnection | undefined;
+  #unnamedGaps = 0;
 
   constructor(settings: ConnectionsSettings, listener: ConnectionsListener) {
     this.#settings = settings;
@@ -60,7 +60,7 @@ export class Connections {
 
   /** Opens a connection whose revision the caller knows. */
   open(name: Id | undefined, revision: Revision, version: string): void {
-    this.#keep(this.#follow(name ?? unnamed, { ...this.#settings, revision, version }));
+    this.#keep(this.#start(name ?? unnamed, { ...this.#settings, revision, version }));
   }
 
   /** Calls `check` for a line as soon as the revision of its connection is known, and never if there is none. */
@@ -81,64 +81,64 @@ export class Connections {
   }
 
   close(name: Id | undefined): void {
-    const followed = this.#open.get(name ?? unnamed);
+    const connection = this.#open.get(name ?? unnamed);
     this.#open.delete(name ?? unnamed);
-    if (followed) this.#end(followed);
+    if (connection) this.#end(connection);
   }
 
   end(): void {
-    for (const followed of this.#open.values()) this.#end(followed);
+    for (const connection of this.#open.values()) this.#end(connection);
   }
 
   #enter(name: Id | undefined, isGap: boolean, step: Step, arrival?: Arrival): void {
-    const followed = this.#open.get(name ?? unnamed) ?? this.#follow(name ?? unnamed, this.#settings);
-    if (arrival) this.#latest = followed;
-    this.#catchUp(followed);
-    this.#run(followed, step, arrival);
-    if (isGap && name === undefined) followed.gapsTold = ++this.#unplacedGaps;
-    this.#keep(followed);
+    const connection = this.#open.get(name ?? unnamed) ?? this.#start(name ?? unnamed, this.#settings);
+    if (arrival) this.#latest = connection;
+    this.#catchUp(connection);
+    this.#run(connection, step, arrival);
+    if (isGap && name === undefined) connection.gapsSeen = ++this.#unnamedGaps;
+    this.#keep(connection);
   }
 
-  #follow(name: Name, settings: ConnectionsSettings): Followed {
+  #start(name: Name, settings: ConnectionsSettings): OpenConnection {
     const revision = settings.revision ?? nearestRevision(settings.version ?? "");
-    const followed: Followed = { name, gapsTold: this.#unplacedGaps };
-    if (revision) followed.linter = new ConnectionLinter(revision, settings);
-    else followed.held = new HeldLines(settings.assume ?? assumeRevision);
-    if (this.#forgotten.get(name)) this.#run(followed, (linter) => linter?.resume());
-    return followed;
+    const connection: OpenConnection = { name, gapsSeen: this.#unnamedGaps };
+    if (revision) connection.linter = new ConnectionLinter(revision, settings);
+    else connection.held = new HeldLines(settings.assume ?? assumeRevision);
+    if (this.#forgotten.get(name)) this.#run(connection, (linter) => linter?.resume());
+    return connection;
   }
 
-  #keep(followed: Followed): void {
-    this.#open.set(followed.name, followed, (followed.held ?? followed.linter)?.bytes);
+  #keep(connection: OpenConnection): void {
+    this.#open.set(connection.name, connection, (connection.held ?? connection.linter)?.bytes);
   }
 
   /** A gap that names no connection may be in any, and each learns of it when it is next used. */
-  #catchUp(followed: Followed): void {
-    if (followed.gapsTold < this.#unplacedGaps) this.#run(followed, (linter) => linter?.skip({}));
-    followed.gapsTold = this.#unplacedGaps;
+  #catchUp(connection: OpenConnection): void {
+    if (connection.gapsSeen < this.#unnamedGaps) this.#run(connection, (linter) => linter?.skip({}));
+    connection.gapsSeen = this.#unnamedGaps;
   }
 
-  #run(followed: Followed, step: Step, arrival?: Arrival): void {
-    if (followed.held) this.#release(followed, followed.held.add(step, arrival));
-    else step(followed.linter);
+  #run(connection: OpenConnection, step: Step, arrival?: Arrival): void {
+    if (connection.held) this.#release(connection, connection.held.add(step, arrival));
+    else step(connection.linter);
   }
 
-  #release(followed: Followed, choice: Choice | undefined): void {
-    const { held } = followed;
+  #release(connection: OpenConnection, choice: Choice | undefined): void {
+    const { held } = connection;
     if (!held || !choice) return;
-    followed.held = undefined;
+    connection.held = undefined;
     if (choice.revision) {
       this.#listener.chose?.(choice.revision, choice.note);
-      followed.linter = new ConnectionLinter(choice.revision, { ...this.#settings, version: choice.version });
+      connection.linter = new ConnectionLinter(choice.revision, { ...this.#settings, version: choice.version });
     } else {
       this.#listener.refused(choice.cause, choice.position);
     }
-    for (const step of held.steps) step(followed.linter);
+    for (const step of held.steps) step(connection.linter);
   }
 
-  #end(followed: Followed): void {
-    this.#catchUp(followed);
-    this.#release(followed, followed.held?.conclude());
-    if (followed.linter) this.#listener.ended(followed.linter.end(), followed.linter.revision);
+  #end(connection: OpenConnection): void {
+    this.#catchUp(connection);
+    this.#release(connection, connection.held?.conclude());
+    if (connection.linter) this.#listener.ended(connection.linter.end(), connection.linter.revision);
   }
 }

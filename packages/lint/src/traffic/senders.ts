@@ -8,7 +8,8 @@ import { Memory } from "../state/memory.js";
 /** As much of a request as decides the type of its result. */
 type Asked = Extract<RequestLike, object>;
 
-export interface Turn {
+/** Who sent a message, and what it answers. */
+export interface Attribution {
   /** Undefined where either side could have sent the message. */
   readonly from: Side | undefined;
   /** The request that a response answers. */
@@ -26,23 +27,23 @@ export class Senders {
   readonly #connection: Connection;
   readonly memory = new Memory();
   /** The requests that either side could have sent, which the connection's state leaves out; `false` once answered. */
-  readonly #unplaced = this.memory.recent<Id, OpenRequest | false>();
-  readonly #unplacedTokens = this.memory.recent<Id, true>();
+  readonly #requestsOfEitherSide = this.memory.recent<Id, OpenRequest | false>();
+  readonly #tokensOfEitherSide = this.memory.recent<Id, true>();
 
   constructor(connection: Connection) {
     this.#connection = connection;
   }
 
   /** Call it before the connection records the message. `named` is its sender, where the input says so. */
-  turnOf(message: Field, named: Side | undefined, index: number): Turn {
+  attribute(message: Field, named: Side | undefined, index: number): Attribution {
     const method = message.get("method").string;
-    if (method === undefined) return this.#responseTurn(message, named);
+    if (method === undefined) return this.#attributeResponse(message, named);
     const from = named ?? this.#senderOf(method, message);
     const id = asId(message.get("id").value);
     if (from || id === undefined) return { from };
-    this.#unplaced.set(id, { asker: undefined, request: { method }, index }, method.length);
+    this.#requestsOfEitherSide.set(id, { asker: undefined, request: { method }, index }, method.length);
     const token = asId(message.at(["params", "_meta", "progressToken"]).value);
-    if (token !== undefined) this.#unplacedTokens.set(token, true);
+    if (token !== undefined) this.#tokensOfEitherSide.set(token, true);
     return { from };
   }
 
@@ -55,12 +56,12 @@ export class Senders {
     const params = message.get("params");
     if (method === "notifications/cancelled") {
       const id = asId(params.get("requestId").value);
-      const isUnplaced = id === undefined || this.#unplaced.get(id) !== undefined;
-      return isUnplaced ? undefined : askerWhere((side) => requests[side].issued.has(id));
+      const isOfEitherSide = id === undefined || this.#requestsOfEitherSide.get(id) !== undefined;
+      return isOfEitherSide ? undefined : askerWhere((side) => requests[side].issued.has(id));
     }
     if (method === "notifications/progress") {
       const token = params.get("progressToken");
-      if (!token.exists || this.#unplacedTokens.get(asId(token.value))) return undefined;
+      if (!token.exists || this.#tokensOfEitherSide.get(asId(token.value))) return undefined;
       return otherThan(askerWhere((side) => !!requests[side].withToken(token)));
     }
     const taskId = /^(?:notifications\/)?tasks\//.test(method) ? params.get("taskId").string : undefined;
@@ -68,20 +69,20 @@ export class Senders {
     return method.startsWith("tasks/") ? asker : otherThan(asker);
   }
 
-  #responseTurn(message: Field, named: Side | undefined): Turn {
+  #attributeResponse(message: Field, named: Side | undefined): Attribution {
     const id = asId(message.get("id").value);
     const waiting = (named ? [peerOf(named)] : SIDES)
       .flatMap((side) => this.#awaited(side, id))
-      .concat(this.#unplaced.get(id) || [])
+      .concat(this.#requestsOfEitherSide.get(id) || [])
       .sort((a, b) => b.index - a.index);
     // Each side numbers its own requests. With one id open twice, the result tells which it answers, or else
     // the later request is nested in the earlier one and is answered first.
     const fits = ({ asker, request }: OpenRequest): boolean =>
       !this.#connection.vocabulary.refusal(message.value as object, otherThan(asker) ?? "server", request);
     const answered = (waiting.length > 1 && waiting.find(fits)) || waiting[0];
-    // A response to nothing is the same fault from either side.
+    // A response with no request is a fault whoever sent it, so the server is taken.
     if (!answered) return { from: named ?? "server" };
-    if (!answered.asker) this.#unplaced.set(id as Id, false);
+    if (!answered.asker) this.#requestsOfEitherSide.set(id as Id, false);
     return { from: named ?? otherThan(answered.asker), request: answered.request };
   }
 
@@ -95,7 +96,7 @@ export class Senders {
   }
 }
 
-/** The one side that has asked for something. Naming what nobody has asked for is the same fault from either side. */
+/** The one side that has asked. If neither has, the fault is the same for both, so the client is taken. */
 function askerWhere(hasAsked: (side: Side) => boolean): Side | undefined {
   const [asker = "client", other] = SIDES.filter(hasAsked);
   return other ? undefined : asker;

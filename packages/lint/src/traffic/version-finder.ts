@@ -27,7 +27,7 @@ interface Declaration {
   isRefused?: boolean;
 }
 
-/** Anything else is a fault of its sender, and no revision that this package has yet to learn. */
+/** An unknown version of this form may be a later revision. Any other is a fault of its sender. */
 const VERSION_FORM = /^\d{4}-\d\d-\d\d$/;
 
 /**
@@ -65,7 +65,7 @@ export class VersionFinder {
     return result.exists && !offer.isRefused ? settledBy(offer, !isHandshake) : undefined;
   }
 
-  /** When no answer has settled the version: the only one left standing, or else the `assumed` revision. */
+  /** When no answer has settled the version: the only one that was not refused, or else the `assumed` revision. */
   conclude(assumed: Revision | undefined, start: Position): Choice {
     const standing = this.#declarations.filter(({ isRefused }) => !isRefused);
     const [first, ...others] = standing.length > 0 ? standing : this.#declarations;
@@ -79,7 +79,7 @@ export class VersionFinder {
     return { revision: assumed, note: `${doubt}, so revision ${assumed} is assumed; --revision names another` };
   }
 
-  /** A client that names one version in two ordinary requests is past negotiating. */
+  /** A client that names one version in two ordinary requests has finished negotiating. */
   #offer(offer: Declaration, id: unknown): Choice | undefined {
     const previous = this.#declarations.at(-1);
     this.#declarations.push(offer);
@@ -104,7 +104,7 @@ function choiceOf(declaration: Declaration): Choice {
   return { revision, version, note };
 }
 
-/** Tells a revision by what the messages carry: a handshake, or the marks that each request and result has without one. */
+/** Tells a revision by what the messages carry: a handshake, or else `resultType` and a version in `_meta`. */
 export function assumeRevision(arrivals: readonly Arrival[]): Revision | undefined {
   const messages = arrivals.flatMap(({ reading }) => reading.recorded?.message ?? []);
   const isMarked = messages.some((each) => each.get("result").has("resultType") || declaredVersion(each.value));

@@ -4,6 +4,7 @@ import type { Checked, ConnectionLinter } from "../../traffic/connection-linter.
 import type { Assume } from "../../traffic/version-finder.js";
 import type { Reading } from "../../transcript-line.js";
 import type { Finding, Position, Side } from "../../types.js";
+import { counted } from "../../words.js";
 import type { Entry, Problem } from "../formats/item.js";
 import type { Source, Span } from "../text/source.js";
 
@@ -55,4 +56,23 @@ export function problemOf({ rule, level, message, pointer, link, mark }: Finding
     link: (link ?? LINKS.get(rule)?.[revision]) || undefined,
     ...within(mark as EntryMark, pointer),
   };
+}
+
+/** Holds messages to the linter's rules. */
+export class RuleCheck implements Check {
+  #checkedAlone = 0;
+
+  check(_: Entry, reading: Reading, position: Position, linter: ConnectionLinter): Verdict {
+    const checked = linter.push(reading, position);
+    if (!checked.from) this.#checkedAlone++;
+    return checked;
+  }
+
+  lastNotes(): (string | false)[] {
+    return [
+      this.#checkedAlone > 0 &&
+        `${counted(this.#checkedAlone, "message")} could have come from either side, so each was checked on its own; ` +
+          'write {"from":…,"message":…} lines, or pass --from',
+    ];
+  }
 }

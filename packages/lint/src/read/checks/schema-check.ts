@@ -62,21 +62,21 @@ export class SchemaCheck implements Check {
   };
 
   check({ message, envelope }: Entry, reading: Reading, position: Position, linter: ConnectionLinter): Verdict {
-    const turn = linter.push(reading, position);
+    const attribution = linter.push(reading, position);
     const field = new Field(message);
     const listed = keptTools(message);
-    const tools = turn.request || envelope ? undefined : listed;
+    const tools = attribution.request || envelope ? undefined : listed;
     const isMessage = !tools || looksLikeMessage(message);
-    const mayGuess = turn.from === "server" && !this.#acceptsUnknown && !linter.channel;
-    const request = turn.request ?? envelope?.inResponseTo ?? (mayGuess ? methodAnsweredBy(field) : undefined);
+    const mayGuess = attribution.from === "server" && !this.#acceptsUnknown && !linter.channel;
+    const request = attribution.request ?? envelope?.inResponseTo ?? (mayGuess ? methodAnsweredBy(field) : undefined);
     if (!tools && !request && field.has("result")) this.#unasked++;
     if (listed) this.#refusals?.add(listed.map(({ tool }) => tool));
     const findings = [
-      ...(isMessage ? this.#decode(field, turn.from, request, position, linter) : []),
+      ...(isMessage ? this.#decode(field, attribution.from, request, position, linter) : []),
       ...(tools ? toolFindings(tools, linter.revision, position) : []),
       ...linter.hostLimits.findingsOf(message, position),
     ];
-    return { ...turn, findings, tools: isMessage ? undefined : tools.length };
+    return { ...attribution, findings, tools: isMessage ? undefined : tools.length };
   }
 
   lastNotes(): (string | false | undefined)[] {

@@ -5,7 +5,7 @@ import { type HeaderMap, type HttpReply, SESSION_HEADER } from "./http.js";
 import type { Problem } from "./item.js";
 
 const LINK = "https://fetch.spec.whatwg.org/#http-cors-protocol";
-/** A browser sends these without the server's leave. */
+/** A browser sends these without the server's permission. */
 const SAFE_METHODS: readonly string[] = ["get", "head", "post"];
 
 /** What in a reply keeps a client in a browser from using the server. MCP asks for no CORS, so this is a warning. */

@@ -1,6 +1,6 @@
+import type { Fragment } from "../text/source.js";
 import { locate, type Source } from "../text/source.js";
 import { type Piece, readSource } from "../text/values.js";
-import type { Fragment } from "./fragment.js";
 import { addHeader, type HeaderMap, type HttpRequest, newHeaders } from "./http.js";
 import { ShellCommand } from "./shell.js";
 

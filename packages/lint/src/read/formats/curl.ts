@@ -24,7 +24,7 @@ const PLACEHOLDER = /^(?:\$|<.*>$|%.*%$)|\.\.\.|…/;
 interface Exchange {
   request: HttpRequest;
   reply?: HttpReply;
-  /** Whether the request has been given out. */
+  /** Whether the request's items have been returned. */
   isSent?: boolean;
 }
 
@@ -109,7 +109,7 @@ export class CurlExchanges {
     return this.#connections.sent(exchange.request, exchange.reply, isAnswered);
   }
 
-  /** What `-v` shows of a request is what was sent, and outranks the command. */
+  /** What `-v` shows of a request is what was sent, so it replaces what the command says. */
   #beginRequest(method: string, url: string | undefined): Item[] {
     const items = this.#isOver() ? this.close() : [];
     const headers = newHeaders();

@@ -47,11 +47,11 @@ export function inWireOrder(exchanges: readonly RecordedExchange[]): Item[] {
       for (const piece of messages) queue.push({ piece, stream: exchange });
       continue;
     }
-    const asks = isRequest(request.body);
+    const isAsking = isRequest(request.body);
     const id = idOf(request.body);
     const partner =
-      id === undefined ? -1 : queue.findIndex(({ piece }) => idOf(piece) === id && isRequest(piece) !== asks);
-    if (!asks) release(queue.splice(0, partner + 1));
+      id === undefined ? -1 : queue.findIndex(({ piece }) => idOf(piece) === id && isRequest(piece) !== isAsking);
+    if (!isAsking) release(queue.splice(0, partner + 1));
     items.push(connections.sent(request, reply, messages.length > 0 || missing !== undefined));
     release(messages.map((piece) => ({ piece, stream: exchange })));
     if (missing) items.push(connections.lost(missing, request));
@@ -59,7 +59,7 @@ export function inWireOrder(exchanges: readonly RecordedExchange[]): Item[] {
     const isNext = queue
       .slice(0, Math.max(partner, 0))
       .every(({ piece }) => valueAt(valueIn(piece), ["method"]) !== undefined);
-    if (asks && isNext) release(queue.splice(0, partner + 1));
+    if (isAsking && isNext) release(queue.splice(0, partner + 1));
   }
   for (const queue of queues.values()) release(queue);
   return items.flat();

@@ -5,11 +5,11 @@ import { type Piece, readSource, valueIn } from "../text/values.js";
 import { complaintItems } from "./complaints.js";
 import type { Item, Reader } from "./item.js";
 import type { LogFormat } from "./log-format.js";
-import { PassedOver } from "./passed-over.js";
 import { PasteReader } from "./paste.js";
 import { cutItems, payloadItems } from "./payload.js";
 import { FENCE } from "./prose.js";
 import { Restarts } from "./restarts.js";
+import { UnreadText } from "./unread-text.js";
 
 const MAX_COMPLAINT_LENGTH = 2 ** 20;
 const JSON_FENCE = /^\s*(?:```|~~~)\s*json/i;
@@ -19,9 +19,9 @@ export class HostLogReader implements Reader {
   readonly whyNothing: string;
   readonly #format: LogFormat;
   readonly #restarts = new Restarts();
-  readonly #passedOver = new PassedOver();
+  readonly #unreadText = new UnreadText();
   /** A report that quotes a log may give further messages in blocks of JSON. Other JSON is a server's own logging. */
-  readonly #blocks = new PasteReader(this.#passedOver);
+  readonly #blocks = new PasteReader(this.#unreadText);
   #isInBlock = false;
   /** A complaint whose list of issues goes on in the next lines. */
   #complaint: Source | undefined;
@@ -79,7 +79,7 @@ export class HostLogReader implements Reader {
     const { source, fault } = piece;
     const start = readSource({ ...source, text: source.text.slice(0, fault.offset) });
     if (start.fault) return cutItems(source, fault, `this copy of the message is damaged (${fault.message})`, route);
-    this.#passedOver.see(source.text.slice(fault.offset), line.number);
+    this.#unreadText.see(source.text.slice(fault.offset), line.number);
     return this.#message(start, { server, from }, line);
   }
 
@@ -87,7 +87,7 @@ export class HostLogReader implements Reader {
     const wasInBlock = this.#isInBlock;
     if (FENCE.test(line.text)) this.#isInBlock = JSON_FENCE.test(line.text);
     if (wasInBlock) return this.#blocks.push(line);
-    this.#passedOver.see(line.text, line.number);
+    this.#unreadText.see(line.text, line.number);
     return [];
   }
 }

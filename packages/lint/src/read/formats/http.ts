@@ -101,7 +101,7 @@ export class HttpConnections {
   }
 }
 
-/** The rules on headers and statuses are those of Streamable HTTP, and would blame the older transport for its age. */
+/** The rules on headers and statuses are those of Streamable HTTP, and do not apply to the older transport. */
 export function isOlderTransport({ url = "", headers }: HttpRequest): boolean {
   return SESSION_IN_URL.test(url) && headers?.[SESSION_HEADER] === undefined;
 }

@@ -1,15 +1,15 @@
 import type { Line } from "../text/lines.js";
+import { after, type Fragment } from "../text/source.js";
 import type { Piece } from "../text/values.js";
 import { CurlExchanges, STATUS_LINE } from "./curl.js";
 import { CURL_COMMAND, CurlCommand } from "./curl-command.js";
 import { documentItems } from "./document.js";
-import { after, type Fragment } from "./fragment.js";
 import type { Reader } from "./item.js";
 import { type Item, looksLikeMessage } from "./item.js";
-import { PassedOver } from "./passed-over.js";
 import { EmbeddedValue, FENCE, startOfValue } from "./prose.js";
 import { carriesMessage, SSE_FIELD, type SseEvent, SseReader } from "./sse.js";
 import { isTranscriptLine, transcriptItems } from "./transcript.js";
+import { UnreadText } from "./unread-text.js";
 
 /** curl draws its meter without a line break, so output may follow it on the line. */
 const PROGRESS_METER = /^(?:[\r\d .kMG]{1,80}(?:[-\d]{1,2}:[-\d]{2}:[-\d]{2} +){3}[\d.]+[kMG]?)+/;
@@ -22,14 +22,14 @@ const NAMES_JSONRPC = /["“]jsonrpc["”]/;
 export class PasteReader implements Reader {
   readonly #exchanges = new CurlExchanges();
   readonly #stream = new SseReader();
-  readonly #passedOver: PassedOver;
+  readonly #unreadText: UnreadText;
   #command: CurlCommand | undefined;
   #value: EmbeddedValue | undefined;
   #isValueInLine = false;
   #isInCode = false;
 
-  constructor(passedOver = new PassedOver()) {
-    this.#passedOver = passedOver;
+  constructor(unreadText = new UnreadText()) {
+    this.#unreadText = unreadText;
   }
 
   get whyNothing(): string | undefined {
@@ -48,7 +48,7 @@ export class PasteReader implements Reader {
     yield* this.#endValue();
     yield* this.#events(this.#stream.end());
     yield* this.#exchanges.close();
-    yield* this.#passedOver.end();
+    yield* this.#unreadText.end();
   }
 
   /** Reads the start of a fragment, and gives what is left to read. */
@@ -90,7 +90,7 @@ export class PasteReader implements Reader {
       return start;
     }
     const offset = startOfValue(text, !this.#isInCode && !/^\s*\$ /.test(text));
-    this.#passedOver.see(text.slice(0, offset), fragment.line);
+    this.#unreadText.see(text.slice(0, offset), fragment.line);
     if (offset === undefined) return undefined;
     const margin = text.search(/\S/);
     const start = after(fragment, offset);
@@ -103,7 +103,7 @@ export class PasteReader implements Reader {
     if (!this.#command) return;
     const { text, line } = this.#command.source;
     const request = this.#command.read(this.#exchanges.server);
-    if (typeof request.body !== "object") this.#passedOver.see(text, line);
+    if (typeof request.body !== "object") this.#unreadText.see(text, line);
     yield* this.#exchanges.command(request);
     this.#command = undefined;
   }
@@ -125,7 +125,7 @@ export class PasteReader implements Reader {
     if (isExpected || (piece.fault ? NAMES_JSONRPC.test(text) : looksLikeMessage(piece.value))) {
       return this.#exchanges.message(piece, false);
     }
-    this.#passedOver.see(text, line);
+    this.#unreadText.see(text, line);
     return [];
   }
 
@@ -135,7 +135,7 @@ export class PasteReader implements Reader {
       // A line of prose may start with "data:" too.
       const isMeant = event.type !== undefined || /^\s*[{[]/.test(text);
       if (isMeant && carriesMessage(event)) yield* this.#exchanges.message(event.piece, true);
-      else this.#passedOver.see(text, line);
+      else this.#unreadText.see(text, line);
     }
   }
 }

@@ -1,7 +1,7 @@
 import { MAX_BYTES } from "../text/lines.js";
+import { after, type Fragment } from "../text/source.js";
 import { scanBrackets } from "../text/strings.js";
 import { type Piece, readSource } from "../text/values.js";
-import { after, type Fragment } from "./fragment.js";
 
 export const FENCE = /^\s*(?:```|~~~)/;
 const OPENS_LINE = /^(\s*)(?:\{\s*(?:["“]|$)|\[\s*(?:\{|$))/;

@@ -28,7 +28,7 @@ export class Restarts {
   /** A client opens a connection once, so a second handshake shows a restart that the log does not name. */
   see(server: string, message: unknown): Item[] {
     if (valueAt(message, ["method"]) !== "initialize") return [];
-    // Lines are missing then, or doubled, so nothing is held against the way that the last connection ends.
+    // The log then has missing or repeated lines, so a gap keeps the rules from judging how the last connection ended.
     const gap = { connection: this.current(server) };
     const items = this.#runOf(server).hasHandshake ? [{ gap }, ...this.restart(server)] : [];
     this.#runOf(server).hasHandshake = true;

@@ -1,9 +1,8 @@
 import { createParser } from "eventsource-parser";
 import { MAX_BYTES } from "../text/lines.js";
-import type { Source } from "../text/source.js";
+import type { Fragment, Source } from "../text/source.js";
 import { MORE_FOLLOWS } from "../text/syntax.js";
 import { type Piece, readSource } from "../text/values.js";
-import type { Fragment } from "./fragment.js";
 
 export const SSE_FIELD = /^\s*(?:data|event|id|retry):/;
 

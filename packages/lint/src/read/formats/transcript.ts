@@ -8,7 +8,7 @@ import { type Piece, valueIn } from "../text/values.js";
 import { type ConnectionName, type Item, TRANSCRIPT_RULE } from "./item.js";
 import { cutItems, jsonProblem } from "./payload.js";
 
-/** Stray text hides no message, so it excuses nothing that follows. */
+/** A broken line counts as a gap only if it may have been a message. Stray text must not silence later findings. */
 const HOLDS_MESSAGE = /"(method|result|error)"/;
 /** How `tap` and `proxy` start a line, with 0 for each digit. Only a full disk or a machine that stops tears one. */
 const RECORDED_STARTS = SIDES.flatMap((from) =>

@@ -1,5 +1,6 @@
 import { keysOf } from "@mcp-schema/core/internal";
 import { visit } from "jsonc-parser";
+import type { Line } from "./lines.js";
 import { withoutLongStrings } from "./strings.js";
 
 export interface Span {
@@ -118,4 +119,13 @@ function lastAtMost(ascending: readonly number[], limit: number): number {
     else high = middle - 1;
   }
   return low;
+}
+
+/** A line, or what is left of one. */
+export interface Fragment extends Source {
+  readonly fault?: Line["fault"];
+}
+
+export function after(fragment: Fragment, offset: number): Fragment {
+  return { ...fragment, text: fragment.text.slice(offset), indent: (fragment.indent ?? 0) + offset };
 }

@@ -5,8 +5,8 @@ import type { Item } from "./item.js";
 /** How the word reads in UTF-16, which PowerShell's `>>` appends to any file. */
 const WIDE_MENTION = [..."jsonrpc"].join("\0");
 
-/** Counts text that a reader took for no message although it may be one, so that silence is not taken for a check. */
-export class PassedOver {
+/** Counts text that may be a message but was not read as one, so that the summary can say so. */
+export class UnreadText {
   #count = 0;
   #firstLine = 0;
   #cause = "";
