@@ -65,7 +65,7 @@ export class Relay {
       idPrefix: `mcp-schema-${randomUUID()}-`,
       timeoutMs: START_TIMEOUT_MS,
       graceMs: GRACE_MS,
-      log: (bytes) => writer.log(bytes),
+      log: (bytes) => writer.log.relay(bytes),
     });
     this.#started = this.#connector.open().catch((error) => this.#failToReach(error));
   }

@@ -10,14 +10,12 @@ import type { Redactor } from "../connection/redactor.js";
 import { RUN_NAME, transcriptLine } from "../connection/transcript.js";
 import { waitAtMost } from "../connection/wait.js";
 import type { Io } from "../io.js";
-import { secretsOf } from "../output/secrets.js";
+import { HostLog } from "../output/host-log.js";
 import { remark } from "../output/terminal.js";
 import { formatNumber } from "../output/text.js";
 
 /** How far the host may fall behind before the proxy stops reading each side. Some hosts write a lot before they read. */
 const MAX_UNREAD_BYTES = { server: 2 ** 20, host: 16 * 2 ** 20 };
-/** How far it may fall behind on standard error before lines are dropped. */
-const MAX_UNREAD_LOG_BYTES = 16 * 2 ** 20;
 /** How long the end waits for output that nothing reads. */
 const LAST_OUTPUT_MS = 2000;
 const MAX_COUNTED_NOTES = 1000;
@@ -29,15 +27,12 @@ const VERBS = { repair: "mended", loss: "not carried", unwanted: "left out" } as
 export class Writer {
   /** Resolves if the host closes its end of standard output. */
   readonly broken: Promise<void>;
+  readonly log: HostLog;
   readonly #recorder: Recorder | undefined;
   readonly #noteCounts = new QuickLRU<string, number>({ maxSize: MAX_COUNTED_NOTES });
   /** How many connections each side has had. */
   readonly #connections = { host: 1, server: 1 };
   #drained: Promise<unknown> | undefined;
-  /** The server's latest message, if the masker has not seen it. */
-  #unread: Buffer | undefined;
-  /** The host's messages that it has not seen. It reads them once they are on their way, so as not to delay them. */
-  readonly #unreadOfHost: Buffer[] = [];
 
   constructor(
     private readonly io: Io,
@@ -45,7 +40,7 @@ export class Writer {
     path: string | undefined,
   ) {
     this.broken = new Promise((resolve) => io.stdout.on("error", () => resolve()));
-    io.stderr.on("error", () => {});
+    this.log = new HostLog(io);
     this.#recorder = path === undefined ? undefined : new Recorder(path, (text) => this.remark("error", text));
   }
 
@@ -64,11 +59,7 @@ export class Writer {
   }
 
   record(side: "host" | "server", frame: Frame): void {
-    // A note may quote a credential without its name. Results can be large, so one is read only if a note follows it.
-    if (side === "host" && frame.from === "client" && this.#unreadOfHost.push(frame.bytes) === 1) {
-      setImmediate(() => this.#learnSecretsOfHost());
-    }
-    if (side === "server" && frame.from === "server") this.#unread = frame.bytes;
+    if (frame.from === (side === "host" ? "client" : "server")) this.log.learn(frame.from, frame.bytes);
     if (!this.#recorder || frame.isTooLarge) return;
     const count = this.#connections[side];
     const connection = `${side} ${RUN_NAME}${count === 1 ? "" : ` ${count}`}`;
@@ -96,14 +87,8 @@ export class Writer {
   }
 
   remark(kind: "note" | "error", text: string): void {
-    this.#learnSecretsOfHost();
-    secretsOf(this.io).read(this.#unread?.toString());
-    this.#unread = undefined;
-    this.log(remark(this.io, kind, this.redactor.hideQuoted(text)));
-  }
-
-  log(text: string | Uint8Array): void {
-    if (this.io.stderr.writableLength < MAX_UNREAD_LOG_BYTES) this.io.stderr.write(text);
+    this.log.catchUp();
+    this.log.write(remark(this.io, kind, this.redactor.hideQuoted(text)));
   }
 
   /** Resolves when the host has taken all messages, or has closed its end. */
@@ -113,11 +98,7 @@ export class Writer {
 
   async end(): Promise<void> {
     await this.#recorder?.end();
-    await waitAtMost(LAST_OUTPUT_MS, Promise.allSettled([this.flushed(), write(this.io.stderr, "")]));
-  }
-
-  #learnSecretsOfHost(): void {
-    for (const bytes of this.#unreadOfHost.splice(0)) secretsOf(this.io).read(bytes.toString());
+    await waitAtMost(LAST_OUTPUT_MS, Promise.allSettled([this.flushed(), this.log.end()]));
   }
 
   /** Hosts keep errors and log messages in files. Results are the user's data, which a mask would corrupt. */

@@ -63,3 +63,11 @@ test("a server that has not answered yet is ended too", async () => {
   expect(await host.end()).toBe(0);
   await expectGone(pid);
 });
+
+test("a crashed server's last words are passed on with credentials masked", async () => {
+  const host = start(["--", "sh", "-c", "printf 'starting\\nAPI_KEY=Zq7xWv9k' >&2; exit 1"]);
+  await host.open(OLD);
+  await host.ended;
+  expect(host.stderr).toMatch(/starting\n.*API_KEY=\*{8}/s);
+  expect(host.stderr).not.toContain("Zq7");
+});
