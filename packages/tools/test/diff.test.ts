@@ -299,3 +299,26 @@ test("a schema that recurs under a double negation does not overflow the stack",
   const changes = diffTools([holding({ required: [], items: { $ref: "#/$defs/self" } })], [holding({ required: [] })]);
   expect(changes.map(({ verdict }) => verdict)).toContain("unknown");
 });
+
+describe("a recursive union whose members are reordered", () => {
+  const self = { $ref: "#/$defs/self" };
+  const holding = (definition) => tool(object({ value: self }, { $defs: { self: definition } }));
+
+  describe.each(["unevaluatedItems", "contains"])("with %s", (keyword) => {
+    const members = [
+      { properties: { b: { [keyword]: self } }, required: ["a"] },
+      { unevaluatedItems: true },
+      object({ a: { [keyword]: self } }),
+    ];
+    const reordered = [...members].reverse();
+
+    test.each(["anyOf", "oneOf"])("has no change in its %s", (union) => {
+      expect(told(holding({ [union]: members }), holding({ [union]: reordered }))).toEqual([]);
+    });
+
+    test("loses no property when something else changes too", () => {
+      const after = holding({ anyOf: reordered, description: "A tree" });
+      expect(verdicts(holding({ anyOf: members }), after)).not.toContain("breaking");
+    });
+  });
+});

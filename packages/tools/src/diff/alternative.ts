@@ -1,4 +1,5 @@
 import type { JsonValue } from "@mcp-schema/core";
+import type { Kind } from "../schema/branches.js";
 import { readSchema } from "../schema/graph.js";
 import { constantsOf, type SchemaNode } from "../schema/node.js";
 import { textOf } from "./digits.js";
@@ -7,7 +8,6 @@ import { textOf } from "./digits.js";
 export type Schema = readonly SchemaNode[];
 
 export const KINDS = ["string", "number", "boolean", "array", "object", "null"] as const;
-export type Kind = (typeof KINDS)[number];
 
 /** The nodes whose keywords the `unevaluatedProperties` of `owner` sees. */
 export interface Scope {
@@ -36,11 +36,6 @@ export function nodeOf(schema: JsonValue, pointer = ""): SchemaNode {
 
 export function plain(kind: Kind, nodes: Schema): Alternative {
   return { kind, nodes, excluded: [], scopes: [] };
-}
-
-export function kindOf(value: JsonValue): Kind {
-  if (typeof value === "bigint") return "number";
-  return value === null ? "null" : Array.isArray(value) ? "array" : (typeof value as Kind);
 }
 
 /** The alternative without its exclusions: it accepts at least as much. */

@@ -1,5 +1,6 @@
+import type { Kind } from "../schema/branches.js";
 import type { SchemaNode } from "../schema/node.js";
-import { type Alternative, KINDS, type Kind, plain, type Schema } from "./alternative.js";
+import { type Alternative, KINDS, plain, type Schema } from "./alternative.js";
 import type { Effort } from "./effort.js";
 import { areApart } from "./tags.js";
 

@@ -1,9 +1,10 @@
 import { type JsonValue, quote } from "@mcp-schema/core";
 import { isContainer } from "@mcp-schema/core/internal";
+import { kindOf } from "../schema/branches.js";
 import { stepsFor } from "../schema/budget.js";
 import type { SchemaNode } from "../schema/node.js";
 import { type CompileOptions, Validator } from "../schema/validator.js";
-import { type Alternative, kindOf, type Schema } from "./alternative.js";
+import type { Alternative, Schema } from "./alternative.js";
 import { type Effort, GiveUp } from "./effort.js";
 import { type Found, Texts, type Wanted } from "./texts.js";
 

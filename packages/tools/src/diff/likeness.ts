@@ -9,12 +9,19 @@ interface Outline {
   /** The node's own keywords, and the places of its subschemas. */
   readonly text: string;
   readonly children: Schema;
+  /** The members of `allOf`, `anyOf` and `oneOf`, whose order means nothing. */
+  readonly sets: readonly Schema[];
 }
+
+/** How deep to look for what tells the members of a set apart. Those that agree so far keep their order. */
+const SORT_DEPTH = 3;
 
 /** Knows the parts that an edit left alone, which need no reasoning however intricate they are. */
 export class Likeness {
   readonly #effort: Effort;
   readonly #outlines = new Map<SchemaNode, Outline>();
+  readonly #signatures = Array.from({ length: SORT_DEPTH + 1 }, () => new Map<SchemaNode, number>());
+  readonly #numbers = new Map<string, number>();
   readonly #alike = new Map<SchemaNode, Map<SchemaNode, boolean>>();
 
   constructor(effort: Effort) {
@@ -40,7 +47,9 @@ export class Likeness {
       if (!isAlike) break;
       this.#verdictsOn(a).set(b, true);
       assumed.push([a, b]);
-      for (const [index, child] of one.children.entries()) pairs.push([child, other.children[index] as SchemaNode]);
+      const partners = this.#childrenOf(other, SORT_DEPTH);
+      for (const [index, child] of this.#childrenOf(one, SORT_DEPTH).entries())
+        pairs.push([child, partners[index] as SchemaNode]);
       if (pairs.length > 4 * this.#effort.steps) isAlike = false;
       if (!isAlike) break;
     }
@@ -48,6 +57,25 @@ export class Likeness {
     this.#verdictsOn(first).set(second, isAlike);
     this.#effort.spend(pairs.length / 4);
     return isAlike;
+  }
+
+  #childrenOf({ children, sets }: Outline, depth: number): Schema {
+    const sorted = (set: Schema): Schema =>
+      [...set].sort((a, b) => this.#signature(a, depth) - this.#signature(b, depth));
+    return [...children, ...sets.flatMap(sorted)];
+  }
+
+  /** The same number for the nodes that are alike down to `depth`. */
+  #signature(node: SchemaNode, depth: number): number {
+    const known = this.#signatures[depth]?.get(node);
+    if (known !== undefined) return known;
+    const outline = this.#outline(node);
+    const below = depth > 0 ? this.#childrenOf(outline, depth - 1).map((each) => this.#signature(each, depth - 1)) : [];
+    const text = `${below} ${outline.text}`;
+    const signature = this.#numbers.get(text) ?? this.#numbers.size;
+    this.#numbers.set(text, signature);
+    this.#signatures[depth]?.set(node, signature);
+    return signature;
   }
 
   #verdictsOn(node: SchemaNode): Map<SchemaNode, boolean> {
@@ -87,13 +115,8 @@ function outlineOf(node: SchemaNode): Outline {
     whenTrue,
     whenFalse,
   ];
-  const lists = [
-    node.prefixItems,
-    node.allOf,
-    node.anyOf,
-    node.oneOf,
-    ...singles.map((child) => (child ? [child] : [])),
-  ];
+  const lists = [node.prefixItems, ...singles.map((child) => (child ? [child] : []))];
+  const sets = [node.allOf, node.anyOf, node.oneOf];
   const maps = [node.properties, node.patternProperties, node.dependentSchemas].map((map) =>
     [...map].sort(([a], [b]) => (a < b ? -1 : 1)),
   );
@@ -103,9 +126,10 @@ function outlineOf(node: SchemaNode): Outline {
     const value = key === "enum" ? constantsOf(node, key) : limitOf(node, key);
     return [key, Array.isArray(value) && key !== "const" ? value.map(textOf).sort() : textOf(value)];
   });
-  const places = [lists.map((list) => list.length), maps.map((entries) => entries.map(([key]) => key))];
+  const places = [[...lists, ...sets].map((list) => list.length), maps.map((entries) => entries.map(([key]) => key))];
   return {
     text: canonical([node.never, Object.fromEntries(assertions), notes, places]),
     children: [...lists.flat(), ...maps.flat().map(([, child]) => child)],
+    sets,
   };
 }

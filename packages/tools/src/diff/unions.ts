@@ -6,8 +6,11 @@ import { type Gap, identityOf, isSuspect, type Reasoner, type Senders, type Sett
 import { RULES } from "./kinds/index.js";
 import { isInteger } from "./kinds/numbers.js";
 import { noteGaps } from "./notes.js";
+import { take } from "./sequences.js";
 import { areApart, tagsOf } from "./tags.js";
 import { showAll, stepTo } from "./words.js";
+
+const TRIED_SAMPLES = 8;
 
 /** Finds a place in the target for each alternative of the source. */
 export function* schemaGaps(source: Schema, target: Schema, reasoner: Reasoner, senders: Senders): Generator<Gap> {
@@ -54,20 +57,26 @@ export function cover(
   const unlisted = near.filter((target) => !reasoner.valuesOf(target));
   if (unlisted.length === 0) return [homelessGap(source, near, reasoner)];
 
-  const tries: Gap[][] = [];
+  const tries = new Map<Gap[], Alternative>();
   for (const target of unlisted) {
     const gaps = pairGaps(source, target, reasoner, senders);
     if (gaps.length === 0 || unlisted.length === 1) return gaps;
-    tries.push(gaps);
+    tries.set(gaps, target);
   }
   const faults = (gaps: readonly Gap[]): number =>
     new Set(gaps.filter((gap) => gap.weight !== "remark").map((gap) => gap.path)).size;
-  const [best = [], ...others] = tries.sort((a, b) => faults(a) - faults(b) || a.length - b.length);
-  const holders = others.filter((gaps) => !gaps.some(isSuspect)).map((gaps) => new Set(gaps.map(identityOf)));
+  const [best = [], ...others] = [...tries.keys()].sort((a, b) => faults(a) - faults(b) || a.length - b.length);
+  // A suspect may be no more than a keyword that is not reasoned about, so it takes a value to rule a member out.
+  const mayHold = (gaps: Gap[]): boolean =>
+    !gaps.some(isSuspect) ||
+    [...take(reasoner.samplesOf(source), TRIED_SAMPLES)].every(
+      (value) => reasoner.judge.admits(tries.get(gaps) as Alternative, value) !== false,
+    );
+  const isDeclaredElsewhere = (gap: Gap): boolean =>
+    others.some((gaps) => !gaps.map(identityOf).includes(identityOf(gap)) && mayHold(gaps));
   return best.map((gap) => ({
     ...gap,
-    // Another member of the union may be where the property is declared.
-    weight: gap.weight === "undeclared" && holders.some((gaps) => !gaps.has(identityOf(gap))) ? "suspect" : gap.weight,
+    weight: gap.weight === "undeclared" && isDeclaredElsewhere(gap) ? "suspect" : gap.weight,
     *examples() {
       yield* gap.examples();
       if (isSuspect(gap)) yield* reasoner.samplesOf(source);

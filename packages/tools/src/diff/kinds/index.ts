@@ -1,4 +1,4 @@
-import type { Kind } from "../alternative.js";
+import type { Kind } from "../../schema/branches.js";
 import type { KindRules } from "../gap.js";
 import { arrayRules } from "./arrays.js";
 import { numberRules } from "./numbers.js";
