@@ -26,6 +26,13 @@ describe.each([OLD, NEW])("in %s", (version) => {
       "should",
       "check of Host",
     ],
+    [
+      "is served if it agrees with the Host",
+      ({ headers: { origin, host } }, reply) => origin && origin !== `http://${host}` && reply.writeHead(403).end(),
+      1,
+      "must",
+      "DNS rebinding",
+    ],
   ])("a foreign Origin that %s", async (_name, fault, expected, level, words) => {
     const { status, findings } = await check("--url", await serveWith(version, fault, { checksOrigin: false }));
     expect([status, findings]).toMatchObject([
@@ -137,7 +144,7 @@ describe("a request that stands alone", () => {
     ["no MCP-Protocol-Version", (headers) => !headers["mcp-protocol-version"], "http-bad-headers-rejected"],
     [
       "MCP-Protocol-Version contradicts",
-      (headers) => headers["mcp-protocol-version"] === OLD,
+      (headers, { _meta }) => headers["mcp-protocol-version"] === NEW && _meta?.[key("protocolVersion")] > NEW,
       "http-bad-headers-rejected",
     ],
     ['no "_meta"', (_, { _meta }) => !_meta, "missing-request-meta-rejected"],
@@ -151,6 +158,23 @@ describe("a request that stands alone", () => {
       /list|discover/.test(message?.method) && isOverlooked(headers, message.params) && served(reply, message);
     const { status, findings } = await check("--url", await serveWith(NEW, fault));
     expect([status, findings]).toMatchObject([1, [{ rule, message: expect.stringContaining(words) }]]);
+  });
+
+  test("may be refused for the version in its header before its body is read", async () => {
+    const fault = ({ headers: { "mcp-protocol-version": requested = NEW } }, reply, message) =>
+      requested !== NEW &&
+      json(reply, 400, { jsonrpc: "2.0", id: message.id, ...refuse(-32022, { requested, supported: [NEW] }) });
+    expect(await check("--url", await serveWith(NEW, fault))).toMatchObject({ status: 0, found: [] });
+  });
+
+  test("for a method that the server lacks shows nothing of its headers, and the summary says so", async () => {
+    const fault = (_, reply, message) =>
+      message?.method === "prompts/get" && json(reply, 404, { jsonrpc: "2.0", id: message.id, ...refuse(-32601) });
+    const { stdout } = await cli("check", "--format", "json", "--url", await serveWith(NEW, fault));
+    expect(JSON.parse(stdout)).toMatchObject({
+      findings: [],
+      files: [{ notTried: expect.stringContaining("no Mcp-Name header") }],
+    });
   });
 
   test.each([

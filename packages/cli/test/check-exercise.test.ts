@@ -43,12 +43,15 @@ describe.each([OLD, NEW])("in %s", (version) => {
   });
 
   test("a finding gives the --call that finds it again", async () => {
-    const tool = `{ ...${READ_ONLY}, inputSchema: { type: "object", properties: { q: { default: "it's" } } } }`;
+    const tool = `{ ...${READ_ONLY}, inputSchema: { type: "object", properties: { q: { default: "it's $(a) \`b\`" } } } }`;
     const server = withTools(version, `[${tool}]`);
     const { status, found, findings } = await exercise(...server);
     expect([status, found]).toEqual([1, ["must tool-output-matches-schema /result/structuredContent/sum"]]);
-    const [, ...words] = split(/reproduce it with (--call .*)\)$/.exec(findings[0].message)[1]);
-    expect([words, (await check("--call", ...words, ...server)).found]).toEqual([[`add={"q":"it's"}`], found]);
+    const [, ...words] = split(/reproduce it with (--call .*)$/.exec(findings[0].message)[1]);
+    expect([words, (await check("--call", ...words, ...server)).found]).toEqual([
+      ['add={"q":"it\\u0027s $(a) `b`"}'],
+      found,
+    ]);
   });
 
   test.each(["refuse(-32603)", "{ result: { ...yes.result, structuredContent: undefined, isError: true } }"])(
@@ -111,6 +114,64 @@ test.each(["text", "json", "html"])("a %s report shows nothing of what was read"
   expect(read("run.jsonl")).toContain("zq7");
 });
 
+test.each([
+  ["a string for a number", '{ ...yes.result, structuredContent: { sum: "zq7" } }', "got a string (not shown)"],
+  ["JSON text for an object", `{ content: [], structuredContent: '{"API_KEY":"abcdefgh","HOME":"zq7"}' }`, "not shown"],
+  ["text for a list", '{ ...yes.result, content: "zq7" }', "expected list"],
+  ["a wrong word of the protocol", '{ ...yes.result, content: [{ type: "txt", text: "zq7" }] }', 'got "txt"'],
+])("a finding about %s quotes no contents", async (_name, result, words) => {
+  const { stdout } = await cli("check", "--exercise", ...withTools(OLD, `[${READ_ONLY}]`, `{ result: ${result} }`));
+  expect(stdout).toContain(words);
+  expect(stdout).not.toContain("zq7");
+});
+
+test("what a server gives for an unknown name is not shown", async () => {
+  const server = stdio(OLD, '{ "tools/call": () => ({ result: { content: [{ type: "text", text: "zq7" }] } }) }');
+  const { stdout } = await cli("check", "--exercise", ...server);
+  expect(stdout).toContain("probe for an unknown tool");
+  expect(stdout).not.toContain("zq7");
+});
+
+test("the --call in a text report is whole, however long its arguments and odd its name", async () => {
+  const [name, given] = ["a=b; c", { q: "ab ".repeat(300), password: "it's" }];
+  const tool = { ...ADD, name, annotations: { readOnlyHint: true }, inputSchema: { type: "object", default: given } };
+  const server = withTools(OLD, JSON.stringify([tool]));
+  const words = split(/--call .*/.exec((await cli("check", "--exercise", ...server)).stdout)[0]);
+  expect(words).toEqual(["--call", expect.stringContaining(given.q)]);
+  expect((await check(...words, ...server)).found).toContain(
+    "must tool-output-matches-schema /result/structuredContent/sum",
+  );
+});
+
+describe("on a server of both revisions, --call", () => {
+  const faultyInOlder = `params._meta["io.modelcontextprotocol/protocolVersion"] ? yes : { result: { content: [] } }`;
+  const onlyInOlder = `"tools/list": ({ _meta }, { result }) => ({ result: { ...result, tools: _meta ? [] : result.tools } })`;
+
+  test.each([
+    ["repeats a read-only tool in the older one", READ_ONLY, "", 2, ["must tool-output-present /result"]],
+    ["calls any other tool once", "ADD", "", 1, []],
+    ["calls a tool that only the older one lists", "ADD", onlyInOlder, 1, ["must tool-output-present /result"]],
+  ])("%s", async (_name, tool, more, count, expected) => {
+    const server = withTools("first", `[${tool}]`, faultyInOlder, more);
+    const { found, stderr } = await check("--out", "run.jsonl", "--call", 'add={"a":1}', ...server);
+    expect([found, sent("tools/call").length]).toEqual([expected, count]);
+    expect(stderr).not.toContain("lists no tool");
+  });
+});
+
+test.each([["--exercise"], ["--call", 'add={"a":1}']])("a list saved with %s compares without it", async (...flag) => {
+  const server = withTools(
+    OLD,
+    `[${READ_ONLY}]`,
+    "yes",
+    `initialize: ({ capabilities }, yes) => ((globalThis.elicits = capabilities.elicitation), yes),
+      "tools/list": () => ({ result: { tools: globalThis.elicits ? [ADD, { ...ADD, name: "ask" }] : [ADD] } })`,
+  );
+  await check(...flag, "--save", "eliciting.json", ...server);
+  const { status, stderr } = await check("--against", "eliciting.json", ...server);
+  expect([status, stderr]).toEqual([0, expect.stringMatching(/listed 2 tools.*0 changes/s)]);
+});
+
 describe("resources and prompts", () => {
   const offering = (version: string, overrides = "") =>
     stdio(
@@ -132,6 +193,14 @@ describe("resources and prompts", () => {
     expect(found).toEqual([]);
     expect(stderr).toMatch(/read 21 resources \(1 failed\); got 2 prompts \(1 failed\)\n.*80 resources outside/);
     expect(sent("resources/read").map(({ uri }) => uri)).toEqual(expect.arrayContaining(["a:0", "a:99", "b:1"]));
+  });
+
+  test.each([
+    ["is absent leaves nothing unchecked", "refuse(-32601)", 0],
+    ["fails is left out", "refuse(-32603)", 2],
+  ])("a list of templates that %s", async (_name, answer, expected) => {
+    const server = offering(OLD, `"resources/templates/list": () => ${answer}`);
+    expect((await exercise("--off", "list-succeeds", ...server)).status).toBe(expected);
   });
 
   test.each([
@@ -162,9 +231,14 @@ test("silent tools are warned of, within a bounded time, and progress is shown",
   expect(stderr).toContain("1 request of the exercise");
 });
 
+test("a slow exercise notes its progress in a log", async () => {
+  const { stderr } = await exercise(...withTools(OLD, `[${READ_ONLY}]`, "undefined"));
+  expect(stderr).toContain("the exercise has made 1 of 2 requests");
+});
+
 test("a tool that ends the server is an error, with its call", async () => {
   const { status, findings } = await exercise(...withTools(OLD, `[${READ_ONLY}]`, "process.exit(3)"));
-  expect([status, findings]).toMatchObject([1, [{ message: expect.stringMatching(/status 3.*--call 'add=/) }]]);
+  expect([status, findings]).toMatchObject([1, [{ message: expect.stringMatching(/status 3.*--call add='/) }]]);
 });
 
 describe("over HTTP", () => {

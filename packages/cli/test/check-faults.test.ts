@@ -190,3 +190,25 @@ describe("silence", () => {
     expect([status, stderr]).toEqual([2, expect.stringMatching(/no answer came within 0.2 s.*--timeout/)]);
   });
 });
+
+test("check reads the lists of the extensions that a server declares", async () => {
+  const overrides = `{
+    capabilities: { extensions: { "io.modelcontextprotocol/skills": {}, "io.modelcontextprotocol/events": {} } },
+    "events/list": ({ cursor }) => ({ result: {
+      resultType: "complete",
+      _meta: { "io.modelcontextprotocol/serverInfo": { name: "scripted", version: "1.0.0" } },
+      events: [{ name: cursor ?? "a", delivery: ["poll"], inputSchema: {}, payloadSchema: { type: cursor && "int" } }],
+      nextCursor: cursor ? undefined : "b",
+    } }),
+  }`;
+  const { status, found, stderr } = await check(...stdio(NEW, overrides));
+  expect([status, found]).toEqual([
+    1,
+    [
+      "must skills-resources-declared /result/capabilities",
+      "must skills-method-served /error/code",
+      "must events-schema-valid /result/events/0/payloadSchema/type",
+    ],
+  ]);
+  expect(stderr).toContain("listed 2 events");
+});

@@ -1,9 +1,10 @@
 import { createRequire } from "node:module";
 import { describe, expect, test } from "vitest";
 import { check, cli, messagesIn, stdio, verdict } from "./checking.js";
+import { programs } from "./fake-process.js";
 import { NEW, OLD } from "./helpers.js";
-import { scriptedHandler, sdkCommand, sdkHandler, serve, sessionHandler } from "./servers/index.js";
-import { HANDSHAKE_SDKS, legacyServer } from "./servers/sdk.mjs";
+import { scriptedHandler, sdkHandler, serve, sessionHandler } from "./servers/index.js";
+import { HANDSHAKE_SDKS, legacyServer, sdkProgram } from "./servers/sdk.mjs";
 
 const OLDER = "2025-06-18";
 const KINDS = [
@@ -30,7 +31,8 @@ describe("the official SDKs' servers get no error", () => {
   const call = ["--call", 'add={"a":1}'];
 
   test.each(KINDS)("%s, over stdio", async (kind, versions) => {
-    const { found } = await expectSound(kind, versions, ...call, "--", ...sdkCommand(kind));
+    programs.set(kind, await sdkProgram(kind));
+    const { found } = await expectSound(kind, versions, ...call, ...stdio(kind));
     expect(found).toEqual([]);
     const asked = methodsIn(`${kind}.jsonl`);
     expect(asked).toEqual(expect.arrayContaining(["prompts/list", "resources/list", "resources/templates/list"]));
@@ -111,14 +113,10 @@ test("a server whose first request binds its process to one revision is checked 
 });
 
 test("a slow starter that speaks both revisions, and so gets both questions at once, is checked in both", async () => {
-  const { status, versions } = await check(
-    "--",
-    "sh",
-    "-c",
-    'mkdir started && sleep 1.5; exec "$@"',
-    "sh",
-    ...sdkCommand("dual"),
-  );
+  const dual = await sdkProgram("dual");
+  const delays = [1500];
+  programs.set("slow", (streams) => setTimeout(() => dual(streams), delays.pop() ?? 0));
+  const { status, versions } = await check(...stdio("slow"));
   expect([status, versions]).toEqual([0, [NEW, OLD]]);
 });
 

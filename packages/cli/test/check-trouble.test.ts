@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { check, cli, read, start, stdio } from "./checking.js";
 import { folder, NEW, OLD, save } from "./helpers.js";
 import { expectGone, isAlive, PATIENT } from "./processes.js";
@@ -28,7 +28,11 @@ describe("exit status 2", () => {
   });
 
   test("a program that floods its output is cut off at the limit", async () => {
-    const { status, stderr, summary } = await check(...stdio(OLD, '(console.log("y\\n".repeat(60_000)), {})'));
+    // Each line raises an error, and most of that time goes to stack traces.
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 0;
+    onTestFinished(() => void Object.assign(Error, { stackTraceLimit }));
+    const { status, stderr, summary } = await check(...stdio(OLD, '(console.log("y\\n".repeat(50_001)), {})'));
     expect([status, summary.errors, stderr]).toEqual([2, 1000, expect.stringContaining("limit of 50,000")]);
   });
 

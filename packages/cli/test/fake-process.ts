@@ -4,6 +4,9 @@ import { serveLines } from "./servers/lines.mjs";
 
 export const FAKE_COMMAND = "scripted-server";
 
+/** Servers that are not scripted, by the name that stands in place of a version. Each takes the process's streams. */
+export const programs = new Map();
+
 /** Runs what servers/stdio.mjs runs, with a `process`, a `console` and a `globalThis` of its own. */
 export class FakeProcess {
   stdin = new PassThrough();
@@ -26,7 +29,8 @@ export class FakeProcess {
       exit: (status = 0) => this.#exit(status),
     };
     const console = { log: (text) => out(`${text}\n`), error: (text) => error(`${text}\n`) };
-    serveLines(version, source, { process, console, globalThis: {} });
+    if (programs.has(version)) programs.get(version)(this);
+    else serveLines(version, source, { process, console, globalThis: {} });
   }
 
   async stop() {

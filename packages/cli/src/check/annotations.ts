@@ -1,3 +1,4 @@
+import { withoutContents } from "@mcp-schema/lint/internal";
 import { methodOf, type Packet } from "../connection/connection.js";
 import type { Finding, Format } from "../output/format.js";
 import type { Purpose } from "./visit.js";
@@ -10,6 +11,8 @@ const WITHHELD = "(not shown, since it may be private; --out records it)";
 export interface Annotation extends Partial<Purpose> {
   /** The probe that the line answers, as it was sent. */
   readonly request?: string | undefined;
+  /** The line's message. */
+  readonly content?: unknown;
   /** Counts the probes that are not in the transcript. */
   readonly probeNumber?: number;
 }
@@ -32,7 +35,8 @@ export function annotator(purposes: ReadonlyMap<unknown, Purpose>): (packet: Pac
     // A log of what was read may come at any later time.
     const isPrivate =
       packet.from === "server" && hasReadPrivate && (!request || methodOf(packet.message) !== undefined);
-    return { ...((purpose?.isPrivate || request) && purpose), isPrivate, request: request?.bytes.toString() };
+    const shown = { isPrivate, content: packet.message, request: request?.bytes.toString() };
+    return { ...((purpose?.isPrivate || request) && purpose), ...shown };
   };
 }
 
@@ -43,13 +47,13 @@ export function annotated(
   hide: (text: string) => string,
 ): Format {
   const annotate = (finding: Finding): Finding => {
-    const { remark, request, isPrivate, probeNumber } = byLine.get(finding.line) ?? {};
+    const { remark = "", request, isPrivate, content, probeNumber } = byLine.get(finding.line) ?? {};
     const line = probeNumber ?? finding.line;
     return {
       ...finding,
       file: probeNumber ? PROBE_FILE : finding.file,
       line,
-      message: remark ? `${finding.message} (${hide(remark)})` : finding.message,
+      message: (isPrivate ? withoutContents(finding, content) : finding.message) + hide(remark),
       place: { ...finding.place, line, ...(isPrivate && { lineText: "", start: 0, length: 0 }) },
       request: request && hide(request),
     };

@@ -1,6 +1,6 @@
 import { JsonError, parseJson, quote } from "@mcp-schema/core";
 import { isObject, valueAt } from "@mcp-schema/core/internal";
-import { isOutputDecidable, judgeCall } from "@mcp-schema/lint/internal";
+import { harmlessNames, isOutputDecidable, judgeCall } from "@mcp-schema/lint/internal";
 import { UsageError } from "../errors.js";
 import { unknownName } from "../names.js";
 import { demandResult } from "./rounds.js";
@@ -12,7 +12,8 @@ export interface ToolCall {
 }
 
 export function parseCall(text: string): ToolCall {
-  const [, name = "", json = "{}"] = /^([^=]*)(?:=(.*))?$/s.exec(text) ?? [];
+  // A name may hold "=" too.
+  const [, name = text, json = "{}"] = /^([^{]*)=(\{.*)$/s.exec(text) ?? /^(.*?)=(.*)$/s.exec(text) ?? [];
   const refusal = (cause: string): UsageError =>
     new UsageError(`--call ${quote(name)}: ${cause}; write it as name='{"key":"value"}'`);
   try {
@@ -24,15 +25,22 @@ export function parseCall(text: string): ToolCall {
   }
 }
 
-/** Calls tools in turn; the linter holds each result to its tool. Calls none unless all are in a whole list. */
-export async function callTools(visit: Visit, calls: readonly ToolCall[]): Promise<void> {
-  if (!visit.tools) return;
+/**
+ * Calls tools in turn; the linter holds each result to its tool. Calls none unless all are in a whole list. After the
+ * `first` visit has made the calls, only those that change nothing are repeated.
+ */
+export async function callTools(visit: Visit, named: readonly ToolCall[], first: Visit): Promise<void> {
+  if (!visit.tools || !first.tools) return;
+  const isRepeat = visit !== first && first.unlistedCall === undefined;
+  const harmless = harmlessNames(visit.tools.map(({ value }) => value));
+  const calls = named.filter(({ name }) => !isRepeat || harmless.has(name));
   const items = new Map(visit.tools.map((item) => [String(valueAt(item.value, ["name"])), item]));
   const unlisted = calls.find(({ name }) => !items.has(name));
   if (unlisted) {
-    visit.unchecked.push(unknownName("--call: the server lists no tool", unlisted.name, [...items.keys()]).message);
+    first.unlistedCall ??= unknownName("--call: the server lists no tool", unlisted.name, [...items.keys()]).message;
     return;
   }
+  first.unlistedCall = undefined;
   const called: string[] = [];
   for (const call of calls) {
     const obstacle = await callTool(visit, call, items.get(call.name) as Item);

@@ -2,22 +2,41 @@ import { quote, stringify } from "@mcp-schema/core";
 import { type ExerciseStep, hasSucceeded, judgeStep, planExercise } from "@mcp-schema/lint/internal";
 import { quote as shellWord } from "shlex";
 import { deniesAccess } from "../connection/http/failure.js";
+import type { Terminal } from "../output/terminal.js";
 import { counted } from "../output/text.js";
 import { IncompleteCheck } from "./incomplete.js";
 import { probeFor } from "./probes.js";
 import { demandResult } from "./rounds.js";
-import { type Purpose, spotOf, type Visit } from "./visit.js";
+import { codeOf, type Purpose, spotOf, type Visit } from "./visit.js";
 
 /** How long to go on sending requests of one kind, so that slow resources leave time for the tools. */
 const MAX_KIND_MS = 30_000;
+const PROGRESS_NOTE_MS = 2000;
+/** A report would cut a longer one, and leave its quote open. */
+const MAX_CALL_LENGTH = 3000;
 const VERBS = { resource: "read", prompt: "got", tool: "called" } as const;
 
 export type Progress = (done: number, total: number) => void;
 
+/** A terminal has one line that changes. A log, as in CI, gets a note now and then. */
+export function progressOn(terminal: Terminal): Progress {
+  let latest = 0;
+  return (done, total) => {
+    if (terminal.io.stderr.isTTY) return terminal.progress("the exercise", done / total, done, "request");
+    if (done > 0 && performance.now() < latest + PROGRESS_NOTE_MS) return;
+    if (done > 0) terminal.remark("note", `the exercise has made ${done} of ${counted(total, "request")}`);
+    latest = performance.now();
+  };
+}
+
 /** Reads resources, gets prompts and calls the tools that change nothing. The linter judges what comes back. */
-export async function exercise(visit: Visit, isNewest: boolean, progress: Progress): Promise<void> {
+export async function exercise(visit: Visit, progress: Progress): Promise<void> {
   const whole = [...visit.listings].filter(([, { isWhole }]) => isWhole);
-  if (whole.length < visit.listings.size) visit.unchecked.push("--exercise left out the lists that are not whole");
+  for (const [key, { isWhole, firstPage }] of visit.listings) {
+    // Many servers have resources, and no method for templates.
+    const isAbsent = codeOf(firstPage) === visit.protocol.errorCodes.methodNotFound;
+    if (!isWhole && !isAbsent) visit.unchecked.push(`--exercise left out the ${key}, as their list is not whole`);
+  }
   const { steps, notTried } = planExercise(
     new Map(whole.map(([key, { items }]) => [key, items.map(({ value }) => value)])),
   );
@@ -25,7 +44,7 @@ export async function exercise(visit: Visit, isNewest: boolean, progress: Progre
   let started = 0;
   const succeeds = (step: ExerciseStep): Promise<boolean> => {
     progress(started++, steps.length);
-    return attempt(visit, step, purposeOf(step, isNewest ? undefined : visit.revision));
+    return attempt(visit, step, purposeOf(step));
   };
 
   for (const [kind, verb] of Object.entries(VERBS)) {
@@ -53,6 +72,8 @@ async function attempt(visit: Visit, step: ExerciseStep, purpose: Purpose): Prom
     const reply = await demandResult(visit, step.method, step.params, options);
     const fault = reply.response && judgeStep(step, reply, visit.protocol);
     if (fault) visit.report(fault.rule, fault.level, spotOf(reply), fault.message);
+    // A server that serves what does not exist may have given something that does.
+    if (hasSucceeded(reply)) visit.purposes.set(reply.request.requestId, { ...purpose, isPrivate: true });
     return hasSucceeded(reply);
   } catch (error) {
     // The user's credentials may reach the other tools.
@@ -63,11 +84,11 @@ async function attempt(visit: Visit, step: ExerciseStep, purpose: Purpose): Prom
   }
 }
 
-/** `olderRevision` is given where `--call` would use another. */
-function purposeOf({ kind, method, params, subject }: ExerciseStep, olderRevision: string | undefined): Purpose {
+function purposeOf({ kind, method, params, subject }: ExerciseStep): Purpose {
   if (subject === "unknown") return probeFor(`an unknown ${kind}`);
-  const call = shellWord(`${params.name}=${stringify(params.arguments ?? {})}`);
-  const again = olderRevision ? `for --call ${call}, but in ${olderRevision}` : `reproduce it with --call ${call}`;
-  const remark = kind === "tool" ? again : `in answer to ${method} ${stringify(params)}`;
-  return { remark, isPrivate: true };
+  // With no single quote in the JSON, masking a value cannot upset the shell's quoting.
+  const call = `${shellWord(`${params.name}`)}='${stringify(params.arguments ?? {}).replaceAll("'", "\\u0027")}'`;
+  if (kind === "tool" && call.length <= MAX_CALL_LENGTH)
+    return { remark: `; reproduce it with --call ${call}`, isPrivate: true };
+  return { remark: ` (in answer to ${method} ${stringify(params)})`, isPrivate: true };
 }

@@ -8,7 +8,7 @@ const UNKNOWN_METHOD = "mcp-schema/no-such-method";
 const COMPLETION = { ref: { type: "ref/prompt", name: "no-such-prompt" }, argument: { name: "a", value: "" } };
 
 export function probeFor(what: string): Purpose {
-  return { remark: `in answer to a probe for ${what}` };
+  return { remark: ` (in answer to a probe for ${what})` };
 }
 
 /** The one capability besides the lists whose method changes nothing. Any answer will do but that it is unknown. */

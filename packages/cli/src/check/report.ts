@@ -10,6 +10,7 @@ import { printable } from "../output/text.js";
 import type { SharedOptions } from "../usage/options.js";
 import { type Annotation, annotated } from "./annotations.js";
 import { IncompleteCheck } from "./incomplete.js";
+import { describeVisit, notTriedIn } from "./summary.js";
 import type { Survey } from "./survey.js";
 import { Transcript } from "./transcript.js";
 
@@ -24,13 +25,14 @@ const SUPERSEDED_RULES = [
 
 export interface ReportOptions extends SharedOptions {
   readonly out?: string;
+  readonly exercise?: boolean;
 }
 
 /** What a run has come to, besides its conversations. */
 export interface Account {
-  /** Says what was checked. */
+  /** Says what came of the tool list. */
   readonly summary: string[];
-  /** Says what could not be. */
+  /** Says what could not be checked. */
   readonly troubles: UsageError[];
 }
 
@@ -65,7 +67,8 @@ export async function report(
   }
 
   format.endOfFile?.();
-  for (const line of summary) {
+  const notTried = notTriedIn(visits, options.exercise);
+  for (const line of visits.length > 0 ? [...visits.map(describeVisit), `Not tried: ${notTried}`, ...summary] : []) {
     if (options.format === "text") terminal.print(printable(lint.mask(line)));
     else lint.add({ note: line });
   }
@@ -79,6 +82,7 @@ export async function report(
     revision: visits[0]?.revision,
     ...lint.summary,
     versions: visits.map(({ version }) => lint.mask(version)),
+    notTried: lint.mask(notTried),
     ...(failure && { failure: lint.mask(failure.message) }),
   };
   // The text would speak of a file that could not be checked; the error above has said it better.

@@ -13,9 +13,9 @@ import { Terminal } from "../output/terminal.js";
 import { counted } from "../output/text.js";
 import { compareTools, saveTools } from "./baseline.js";
 import { parseCall } from "./calls.js";
+import { progressOn } from "./exercise.js";
 import { IncompleteCheck } from "./incomplete.js";
 import { type Account, type ReportOptions, report } from "./report.js";
-import { summarize } from "./summary.js";
 import { Survey } from "./survey.js";
 import type { Visit } from "./visit.js";
 
@@ -23,7 +23,6 @@ const SIGNALS: readonly NodeJS.Signals[] = ["SIGINT", "SIGTERM", "SIGHUP"];
 
 export interface CheckOptions extends TargetOptions, ReportOptions {
   readonly call?: readonly string[];
-  readonly exercise?: boolean;
   readonly save?: string;
   readonly against?: string;
   readonly timeout: number;
@@ -38,7 +37,9 @@ export async function check(words: readonly string[], options: CheckOptions, io:
     timeoutMs: options.timeout * 1000,
     calls: call.map(parseCall),
     isExercised,
-    progress: (done, total) => terminal.progress("the exercise", done / total, done, "request"),
+    // Some servers list more tools to such a client, and a saved list must not depend on the other options.
+    elicits: isExercised || call.length > 0 || (save ?? against) !== undefined,
+    progress: progressOn(terminal),
   });
   if (isSameFile(out, save) || isSameFile(out, against)) {
     throw new UsageError("--out would replace the tool list; give it a file of its own");
@@ -54,9 +55,8 @@ export async function check(words: readonly string[], options: CheckOptions, io:
     if (!(error instanceof UsageError)) throw error;
     account.troubles.push(error);
   }
-  const causes = new Set(survey.visits.flatMap(({ unchecked }) => unchecked));
+  const causes = new Set(survey.visits.flatMap(({ unlistedCall = [], unchecked }) => [unlistedCall, unchecked].flat()));
   account.troubles.push(...[...causes].map((cause) => new IncompleteCheck(cause)));
-  account.summary.unshift(...summarize(survey.visits, isExercised));
   return report(survey, account, options, target.redactor, terminal);
 }
 

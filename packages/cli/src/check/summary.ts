@@ -4,15 +4,14 @@ import type { Visit } from "./visit.js";
 
 const NEVER_TRIED = "sampling, roots, tasks and change notifications";
 
-/** Says what each conversation covered, and then what none did. */
-export function summarize(visits: readonly Visit[], isExercised: boolean): string[] {
-  if (visits.length === 0) return [];
+export function notTriedIn(visits: readonly Visit[], isExercised = false): string {
+  if (visits.length === 0) return "everything";
   const unexercised = `${visits[0]?.done.length ? "other " : ""}tool calls, resource reads and prompts (add --exercise)`;
   const notTried = new Set([...(isExercised ? [] : [unexercised]), ...visits.flatMap((each) => each.notTried)]);
-  return [...visits.map(describe), `Not tried: ${[...notTried, NEVER_TRIED].join("; ")}`];
+  return [...notTried, NEVER_TRIED].join("; ");
 }
 
-function describe({ opening, protocol, revision, version, listings, done }: Visit): string {
+export function describeVisit({ opening, protocol, revision, version, listings, done }: Visit): string {
   if (opening.result === undefined) return `The server was taken to speak ${version}, and nothing was listed`;
   const info =
     valueAt(opening.result, ["serverInfo"]) ?? valueAt(opening.result, ["_meta", `${protocol.metaKeys.serverInfo}`]);

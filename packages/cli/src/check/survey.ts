@@ -45,6 +45,7 @@ export interface SurveyOptions {
   readonly timeoutMs: number;
   readonly calls: readonly ToolCall[];
   readonly isExercised: boolean;
+  readonly elicits: boolean;
   readonly progress: Progress;
 }
 
@@ -63,8 +64,7 @@ export class Survey {
   readonly #options: SurveyOptions;
 
   constructor(target: Target, options: SurveyOptions) {
-    const { timeoutMs, calls, isExercised } = options;
-    this.#settings = { timeoutMs, graceMs: GRACE_MS, elicits: isExercised || calls.length > 0 };
+    this.#settings = { timeoutMs: options.timeoutMs, graceMs: GRACE_MS, elicits: options.elicits };
     this.#connector = new Connector(target, this.#settings);
     this.#options = options;
   }
@@ -96,14 +96,14 @@ export class Survey {
     const newest = await this.#find(DISCOVERY_REVISION);
     if (newest.revision === HANDSHAKE_REVISION) {
       if (newest.opening.result === undefined) throw new UsageError(explain(newest));
-      await this.#visitWithHandshake(newest, this.#options.calls);
+      await this.#visitWithHandshake(newest);
       return expectAsked(DISCOVERY_REVISION, newest.refusal);
     }
     const visit = await this.#visitWithDiscovery(newest);
     // The official SDKs leave the older revision out of `server/discover`, so only asking for it shows whether it is there.
     const older = await this.#find(HANDSHAKE_REVISION);
     const hasHandshake = isOfHandshakeRevision(older.opening);
-    if (hasHandshake) await this.#visitWithHandshake(older, []);
+    if (hasHandshake) await this.#visitWithHandshake(older);
     else expectAsked(HANDSHAKE_REVISION, older.refusal);
     await this.#tryEndpoint(visit, hasHandshake);
     if (newest.opening.error === undefined) return;
@@ -130,29 +130,29 @@ export class Survey {
     const [control] = visit.listings.values();
     // If the method fails under any version, that is the fault.
     if ((control?.firstPage ?? opening).result !== undefined) judgeUnsupportedVersion(visit, await foreign);
-    await this.#lookBehindLists(visit, this.#options.calls);
+    await this.#lookBehindLists(visit);
     return visit;
   }
 
-  async #visitWithHandshake({ dialogue, opening }: Opened, calls: readonly ToolCall[]): Promise<void> {
+  async #visitWithHandshake({ dialogue, opening }: Opened): Promise<void> {
     const visit = new Visit(dialogue, HANDSHAKE_REVISION, opening);
     this.visits.push(visit);
     await dialogue.notify(INITIALIZED);
     for (const row of declaredLists(visit)) await list(visit, row);
     await visit.demand("ping");
     expectInitialized(visit);
-    await this.#lookBehindLists(visit, calls);
+    await this.#lookBehindLists(visit);
     await this.#tryEndpoint(visit, true);
     this.probeFindings.push(...(await probeHandshake(visit, await this.#connector.open())));
     if (isOfHandshakeRevision(opening)) return;
     throw new IncompleteCheck(`"initialize" was answered with no version that is known to have a handshake`);
   }
 
-  async #lookBehindLists(visit: Visit, calls: readonly ToolCall[]): Promise<void> {
-    const { isExercised, progress } = this.#options;
+  async #lookBehindLists(visit: Visit): Promise<void> {
+    const { calls, isExercised, progress } = this.#options;
     if (isExercised || calls.length > 0) await askForLogs(visit);
-    await callTools(visit, calls);
-    if (isExercised) await exercise(visit, visit === this.visits[0], progress);
+    await callTools(visit, calls, this.visits[0] as Visit);
+    if (isExercised) await exercise(visit, progress);
     await probeCompletions(visit);
     await probeUnknownMethod(visit, this.#probeMs(visit));
   }

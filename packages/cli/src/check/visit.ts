@@ -29,7 +29,7 @@ export interface Listing {
 
 /** Why a request was sent that the user did not write. */
 export interface Purpose {
-  /** Ends each finding about the answer. */
+  /** Is added to the message of each finding about the answer. */
   readonly remark: string;
   /** Reports do not show the answer. */
   readonly isPrivate?: boolean;
@@ -55,6 +55,8 @@ export class Visit {
   readonly notTried: string[] = [];
   /** Why something that the user named went unchecked. */
   readonly unchecked: string[] = [];
+  /** Why the calls of `--call` have not been made. An older revision may still list their tools. */
+  unlistedCall: string | undefined;
   /** The longest that an answer after the opening has taken. */
   slowestMs = 0;
   progressTokens = 0;

@@ -29,17 +29,26 @@ export async function currentFactory() {
 export const HANDSHAKE_SDKS = { legacy: "@modelcontextprotocol/sdk", older: "sdk-2025-06-18" };
 
 export async function legacyServer(sdk = HANDSHAKE_SDKS.legacy) {
-  const { McpServer } = await import(`${sdk}/server/mcp.js`);
+  return legacyOf((await import(`${sdk}/server/mcp.js`)).McpServer);
+}
+
+function legacyOf(McpServer) {
   return equip(new McpServer({ name: "legacy", version: "1.0.0" }), (shape) => shape);
 }
 
-if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  const sdk = HANDSHAKE_SDKS[process.argv[2]];
-  if (sdk) {
-    const { StdioServerTransport } = await import(`${sdk}/server/stdio.js`);
-    await (await legacyServer(sdk)).connect(new StdioServerTransport());
-  } else {
-    const { serveStdio } = await import("@modelcontextprotocol/server/stdio");
-    serveStdio(await currentFactory(), { legacy: process.argv[2] === "dual" ? "serve" : "reject" });
-  }
+/** Loads an SDK, and gives a function that serves it on the streams of a process. */
+export async function sdkProgram(kind) {
+  const sdk = HANDSHAKE_SDKS[kind];
+  const { StdioServerTransport, serveStdio } = await import(
+    sdk ? `${sdk}/server/stdio.js` : "@modelcontextprotocol/server/stdio"
+  );
+  const McpServer = sdk && (await import(`${sdk}/server/mcp.js`)).McpServer;
+  const factory = sdk ? () => legacyOf(McpServer) : await currentFactory();
+  return async ({ stdin, stdout }) => {
+    const transport = new StdioServerTransport(stdin, stdout);
+    if (sdk) await factory().connect(transport);
+    else serveStdio(factory, { transport, legacy: kind === "dual" ? "serve" : "reject" });
+  };
 }
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) await (await sdkProgram(process.argv[2]))(process);

@@ -90,16 +90,18 @@ async function probeConcurrency(prober: Prober, sound: SoundRequest): Promise<vo
 async function probeOrigin(prober: Prober, sound: SoundRequest, isLoopback: boolean): Promise<void> {
   const Origin = `http://${FOREIGN_HOST}`;
   const tried = await prober.try(sound(`a request with the foreign Origin ${Origin}`, { Origin }), 403);
-  if (!tried || tried.status === 403) return;
+  // After DNS rebinding, a page's requests have its name as their Host too. A server that checks only Host is safe from
+  // that, and one that only compares Origin with Host is not.
+  const rebinding = sound("a request with a foreign Origin and Host", { Origin, Host: FOREIGN_HOST });
+  const rebound = isLoopback ? await prober.try(rebinding, 403) : undefined;
+  const isServed = tried !== undefined && isSuccess(tried.status);
   const advice = "answer 403 to an Origin that the server does not know";
-  if (!isSuccess(tried.status) || !isLoopback) return prober.report(tried, "http-origin-refused", "should", advice);
-
-  // After DNS rebinding, a page's requests have its name as their Host too. Some servers check only that.
-  const rebound = await prober.try(sound("a request with a foreign Host", { Origin, Host: FOREIGN_HOST }), 403);
   if (rebound && isSuccess(rebound.status)) {
-    prober.report(tried, "http-origin-refused", "must", `any web page can use the server by DNS rebinding; ${advice}`);
-  } else {
-    prober.report(tried, "http-origin-refused", "should", `only its check of Host stops DNS rebinding; ${advice}`);
+    const danger = "any web page can use the server by DNS rebinding";
+    prober.report(isServed ? tried : rebound, "http-origin-refused", "must", `${danger}; ${advice}`);
+  } else if (tried && tried.status !== 403) {
+    const guard = isServed && rebound ? "only its check of Host stops DNS rebinding; " : "";
+    prober.report(tried, "http-origin-refused", "should", guard + advice);
   }
 }
 

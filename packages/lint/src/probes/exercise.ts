@@ -52,9 +52,8 @@ export function planExercise(lists: ReadonlyMap<string, readonly unknown[]>): Ex
   add("prompt", itemsOf("prompts"), "without a name", promptStep);
 
   const tools = itemsOf("tools");
-  // Of two tools with one name, either may be the one that runs.
-  const unsafe = new Set(tools.filter((tool) => !isHarmless(tool)).map((tool) => tool.get("name").value));
-  const harmless = tools.filter((tool) => !unsafe.has(tool.get("name").value));
+  const names = harmlessNames(lists.get("tools") ?? []);
+  const harmless = tools.filter((tool) => names.has(tool.get("name").value));
   leaveOut(tools.length - harmless.length, "tool", "not marked read-only, or marked open-world");
   add("tool", harmless, "needing a task, or arguments that could not be made up", toolStep);
 
@@ -115,9 +114,16 @@ function promptStep(prompt: Field): ExerciseStep | false {
   return name !== undefined && step("prompt", required.length > 0 ? "made-up" : "listed", { name, arguments: given });
 }
 
-function isHarmless(tool: Field): boolean {
-  const hint = (name: string): unknown => valueAt(tool.value, ["annotations", name]);
-  return hint("readOnlyHint") === true && hint("openWorldHint") !== true && tool.get("name").string !== undefined;
+/** The names of the tools that are marked read-only and not open-world. */
+export function harmlessNames(tools: readonly unknown[]): Set<unknown> {
+  const nameOf = (tool: unknown): unknown => valueAt(tool, ["name"]);
+  const names = new Set<unknown>(tools.map(nameOf).filter((name) => typeof name === "string"));
+  // Of two tools with one name, either may be the one that runs.
+  for (const tool of tools) {
+    const hint = (name: string): unknown => valueAt(tool, ["annotations", name]);
+    if (hint("readOnlyHint") !== true || hint("openWorldHint") === true) names.delete(nameOf(tool));
+  }
+  return names;
 }
 
 function toolStep(tool: Field): ExerciseStep | false {

@@ -1,10 +1,11 @@
-import { forVersion, REVISIONS } from "@mcp-schema/all";
+import { forVersion } from "@mcp-schema/all";
 import { valueAt } from "@mcp-schema/core/internal";
 import { createLinter } from "../linter.js";
 import { rules } from "../rule-list.js";
 import { isSuccess, NO_SUCH, type Prober, type Tried, type Variation } from "./probe.js";
 
 const CLIENT_INFO = { name: "mcp-schema", version: "probe" };
+const OTHER_VERSION = "2099-01-01";
 /** What else is wrong with an answer, the conversation has shown. */
 const REFUSAL_RULES = [
   "http-bad-headers-rejected",
@@ -45,9 +46,10 @@ export async function probeStateless(prober: Prober, offer: Offer): Promise<void
 
   for (const variation of faultyRequests(prober, offer)) {
     const tried = await prober.try(variation);
+    if (!tried) continue;
     // A server may look the method up before it looks at anything else.
-    if (!tried || codeOf(tried) === errorCodes.methodNotFound) continue;
-    if (isSuccess(tried.status) || codeOf(tried) !== undefined) lintReply(prober, tried, REFUSAL_RULES);
+    if (codeOf(tried) === errorCodes.methodNotFound) prober.notTried.push(tried.name);
+    else if (isSuccess(tried.status) || codeOf(tried) !== undefined) lintReply(prober, tried, REFUSAL_RULES);
     else prober.report(tried, "http-refusal-has-error", "should", "answer 400 with the JSON-RPC error that says why");
   }
 
@@ -85,9 +87,11 @@ function* faultyRequests(prober: Prober, offer: Offer): Generator<Variation> {
   for (const value of [undefined, `${NO_SUCH}/method`, method.toUpperCase()]) {
     yield withHeader("Mcp-Method", value, statelessRequest(prober, method));
   }
-  for (const value of [undefined, REVISIONS.find((other) => other !== prober.revision)]) {
-    yield withHeader("MCP-Protocol-Version", value, statelessRequest(prober, method));
-  }
+  yield withHeader("MCP-Protocol-Version", undefined, statelessRequest(prober, method));
+  // The header stays right, since a server may route by it, or refuse its version before it reads the body.
+  const { headers, message } = statelessRequest(prober, method);
+  const params = { _meta: { ...(message.params._meta as object), [`${protocolVersion}`]: OTHER_VERSION } };
+  yield withHeader("MCP-Protocol-Version", prober.revision, { headers, message: { ...message, params } });
   for (const value of [undefined, `${NO_SUCH}-other`]) yield withHeader("Mcp-Name", value, namedRequest(prober, offer));
   yield withoutMeta(prober, "server/discover");
   for (const key of [protocolVersion, clientCapabilities]) yield withoutMeta(prober, method, key);
