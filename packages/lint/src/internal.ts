@@ -1,11 +1,13 @@
 // What the `mcp-schema` command needs besides the public entries. Not for users: any release may change it.
 export { SIDES } from "./line.js";
-export { describeError, hasSucceeded, isOutputDecidable, judgeCall, judgeStep, needsInput } from "./probes/answers.js";
+export { describeError, hasSucceeded, isOutputDecidable, judgeCall, judgeStep } from "./probes/answers.js";
 export { probeAuthorization } from "./probes/authorization.js";
 export { probeEndpoint } from "./probes/endpoint.js";
 export { type ExerciseStep, harmlessNames, planExercise } from "./probes/exercise.js";
+export { pageJudge } from "./probes/pages.js";
 export { withoutContents } from "./probes/privacy.js";
 export type { ProbeFinding, Send } from "./probes/probe.js";
+export { decliningRetry } from "./probes/retry.js";
 export { PROBE_RULES, type ProbeRule, probeRuleLink } from "./probes/rules.js";
 export { markOf, within } from "./read/checks/check.js";
 export { type Entry, type Flaw, isEntry, type Problem } from "./read/formats/item.js";

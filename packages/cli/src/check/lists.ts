@@ -1,16 +1,8 @@
-import { type ProtocolMethod, quote } from "@mcp-schema/core";
-import { isEqual, valueAt } from "@mcp-schema/core/internal";
+import type { ProtocolMethod } from "@mcp-schema/core";
+import { valueAt } from "@mcp-schema/core/internal";
+import { pageJudge } from "@mcp-schema/lint/internal";
 import type { Reply } from "../connection/dialogue.js";
-import { counted } from "../output/text.js";
-import { codeOf, describeRefusal, type Listing, type PacketProblem, spotOf, type Visit } from "./visit.js";
-
-const MAX_PAGES = 5000;
-const MAX_ITEMS = 50_000;
-/** How long to go on turning the pages of one list. */
-const MAX_LIST_MS = 30_000;
-/** A list that is given up within so many pages may only be large or slow. */
-const PLAUSIBLE_PAGES = 1000;
-const END_ADVICE = 'leave "nextCursor" out of the last page';
+import { codeOf, describeRefusal, type Listing, spotOf, type Visit } from "./visit.js";
 
 export type ListMethod = ProtocolMethod & { readonly listKey: string; readonly capability: readonly string[] };
 
@@ -26,8 +18,7 @@ export function declaredLists(visit: Visit): ListMethod[] {
 export async function list(visit: Visit, row: ListMethod): Promise<void> {
   const listing: Listing = { items: [], firstPage: await visit.demand(row.method), isWhole: false };
   visit.listings.set(row.listKey, listing);
-  const deadline = performance.now() + MAX_LIST_MS;
-  const cursors = new Set<string>();
+  const [judge, start] = [pageJudge(row.method), performance.now()];
   for (let page = listing.firstPage; page.response; ) {
     if (page.error !== undefined) return reportRefusal(visit, row, page, page === listing.firstPage);
     const packet = page.response;
@@ -43,31 +34,10 @@ export async function list(visit: Visit, row: ListMethod): Promise<void> {
       listing.isWhole = true;
       return;
     }
-    const isEnough = cursors.size + 1 >= MAX_PAGES || listing.items.length >= MAX_ITEMS || performance.now() > deadline;
-    const doubt = cursors.has(cursor) ? loopAt(cursor, values, listing, row) : isEnough && doubtAfter(cursors.size + 1);
-    if (doubt) {
-      const message = `the pages of ${quote(row.method)} ${doubt.message}`;
-      return visit.report("pages-end", doubt.level, { packet, pointer: "/result/nextCursor" }, message);
-    }
-    cursors.add(cursor);
+    const fault = judge(values, cursor, performance.now() - start);
+    if (fault) return visit.report(fault.rule, fault.level, { packet, pointer: fault.pointer }, fault.message);
     page = await visit.demand(row.method, { cursor });
   }
-}
-
-type Doubt = Pick<PacketProblem, "level" | "message">;
-
-function loopAt(cursor: string, values: unknown[], { firstPage }: Listing, { listKey }: ListMethod): Doubt {
-  // Leaving the cursor out would hide the later pages for good.
-  const advice = isEqual(values, valueAt(firstPage.result, [listKey]))
-    ? 'the first page comes again, so the server ignores "cursor"; pass it on to whatever makes the pages'
-    : `give each page the cursor of the next, and ${END_ADVICE}`;
-  return { level: "must", message: `never end, since ${quote(cursor)} comes round again; ${advice}` };
-}
-
-function doubtAfter(count: number): Doubt {
-  const pages = counted(count, "page");
-  if (count > PLAUSIBLE_PAGES) return { level: "must", message: `do not end within ${pages}; ${END_ADVICE}` };
-  return { level: "should", message: `may never end, and only ${pages} were checked; ${END_ADVICE}` };
 }
 
 function reportRefusal(visit: Visit, { method, capability }: ListMethod, page: Reply, isFirst: boolean): void {

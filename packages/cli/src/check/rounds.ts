@@ -1,8 +1,5 @@
-import { toRetry } from "@mcp-schema/2026-07-28";
-import { McpSchemaError } from "@mcp-schema/core";
 import { valueAt } from "@mcp-schema/core/internal";
-import { needsInput } from "@mcp-schema/lint/internal";
-import { methodOf } from "../connection/connection.js";
+import { decliningRetry } from "@mcp-schema/lint/internal";
 import type { Reply } from "../connection/dialogue.js";
 import { sleep } from "../connection/wait.js";
 import { codeOf, describeRefusal, spotOf, type Visit, type VisitOptions } from "./visit.js";
@@ -36,24 +33,11 @@ export async function demandResult(
   const logging = traits.logLevelPerRequest && { [`${metaKeys.logLevel}`]: LOG_LEVEL };
   const _meta = { progressToken: `progress-${++visit.progressTokens}`, ...logging };
   let reply = await visit.demand(method, { ...params, _meta }, options);
-  for (let round = 1; needsInput(reply) && round < MAX_ROUNDS; round++) {
-    const questions = Object.entries(valueAt(reply.result, ["inputRequests"]) ?? {});
-    if (questions.some(([, question]) => methodOf(question) !== "elicitation/create")) break;
-    const retry = retryParams(reply, Object.fromEntries(questions.map(([key]) => [key, { action: "decline" }])));
+  for (let round = 1; round < MAX_ROUNDS; round++) {
+    const retry = decliningRetry(reply.request.message, reply);
     if (!retry) break;
-    if (questions.length === 0) await sleep(PAUSE_MS);
+    if (Object.keys(valueAt(reply.result, ["inputRequests"]) ?? {}).length === 0) await sleep(PAUSE_MS);
     reply = await visit.demand(method, retry, options);
   }
   return reply;
-}
-
-/** Undefined if the result is not valid, which the linter reports. The dialogue gives the retry its real id. */
-function retryParams({ request, result }: Reply, inputResponses: object): object | undefined {
-  try {
-    const retry: unknown = toRetry(request.message as never, result as never, { id: "retry", inputResponses } as never);
-    return valueAt(retry, ["params"]) as object;
-  } catch (error) {
-    if (error instanceof McpSchemaError) return undefined;
-    throw error;
-  }
 }
