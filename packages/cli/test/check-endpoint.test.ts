@@ -147,6 +147,11 @@ describe("a request that stands alone", () => {
       (headers, { _meta }) => headers["mcp-protocol-version"] === NEW && _meta?.[key("protocolVersion")] > NEW,
       "http-bad-headers-rejected",
     ],
+    [
+      "MCP-Protocol-Version contradicts",
+      (headers) => headers["mcp-protocol-version"] === OLD,
+      "http-bad-headers-rejected",
+    ],
     ['no "_meta"', (_, { _meta }) => !_meta, "missing-request-meta-rejected"],
     [
       "clientCapabilities",
@@ -165,6 +170,14 @@ describe("a request that stands alone", () => {
       requested !== NEW &&
       json(reply, 400, { jsonrpc: "2.0", id: message.id, ...refuse(-32022, { requested, supported: [NEW] }) });
     expect(await check("--url", await serveWith(NEW, fault))).toMatchObject({ status: 0, found: [] });
+  });
+
+  test("whose body has another version than its header is not refused for that version", async () => {
+    const fault = ({ headers }, reply, message) => {
+      const version = message?.params?._meta?.[key("protocolVersion")];
+      return version > NEW && headers["mcp-protocol-version"] === NEW && json(reply, 400, scripted(NEW)(message));
+    };
+    expect((await check("--url", await serveWith(NEW, fault))).found).toEqual(["should http-refusal-has-error"]);
   });
 
   test("for a method that the server lacks shows nothing of its headers, and the summary says so", async () => {

@@ -260,6 +260,17 @@ describe("over HTTP", () => {
     ]);
   });
 
+  test("a result that is not quite JSON is not shown", async () => {
+    const url = await serve((incoming, reply, message) =>
+      message?.params?.name === "a"
+        ? reply.writeHead(200, { "Content-Type": "application/json" }).end('{"result":{"a":NaN,"b":"zq7"}}')
+        : sound(incoming, reply, message),
+    );
+    const { status, stdout } = await cli("check", "--exercise", "--url", url);
+    expect([status, stdout]).toEqual([1, expect.stringContaining("no valid answer; reproduce it with --call a=")]);
+    expect(stdout).not.toContain("zq7");
+  });
+
   test("progress that its answer overtakes on another stream is no fault", async () => {
     let resolve = (_reply) => {};
     const opened = new Promise((open) => {

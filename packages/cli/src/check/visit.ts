@@ -120,19 +120,22 @@ export class Visit {
     const isBlamed = this.dialogue.ending && this.faults.some(isUnanswered);
     const reply = await this.ask(method, params, options);
     if (isBlamed) this.#foreignIds.add(reply.request.requestId);
-    else await this.expectAnswer(reply, options?.lateLevel);
+    else await this.expectAnswer(reply, options);
     return reply;
   }
 
   /** Throws an `IncompleteCheck` if the server wants credentials or a slower client, which is no fault of its own. */
-  async expectAnswer(reply: Reply, lateLevel: Problem["level"] = "must"): Promise<void> {
+  async expectAnswer(reply: Reply, { lateLevel = "must", purpose }: VisitOptions = {}): Promise<void> {
     const { request, failure } = reply;
     if (!failure) return;
     const method = quote(String(methodOf(request.message)));
     if (turnsAway(reply)) throw new IncompleteCheck(`cannot ask for ${method}: ${failure.reason}`, failure);
     const advice = failure.isLate ? "; answer every request, or raise --timeout if this one is only slow" : "";
     const level = failure.isLate ? lateLevel : "must";
-    this.report("request-answered", level, spotOf(reply), `${method} failed: ${failure.reason}${advice}`);
+    // The body of a success may be a result that is not quite JSON.
+    const isResult = purpose?.isPrivate && failure.status === 200;
+    const reason = isResult ? "the body of its HTTP 200 holds no valid answer" : failure.reason;
+    this.report("request-answered", level, spotOf(reply), `${method} failed: ${reason}${advice}`);
     if (failure.isLate) await this.dialogue.notify("notifications/cancelled", { requestId: request.requestId });
   }
 }

@@ -1,4 +1,4 @@
-import { forVersion } from "@mcp-schema/all";
+import { forVersion, REVISIONS } from "@mcp-schema/all";
 import { valueAt } from "@mcp-schema/core/internal";
 import { createLinter } from "../linter.js";
 import { rules } from "../rule-list.js";
@@ -42,16 +42,12 @@ export function statelessRequest(prober: Prober, method: string, params: object 
 export async function probeStateless(prober: Prober, offer: Offer): Promise<void> {
   const { errorCodes, metaKeys } = forVersion(prober.revision).protocol;
   const { capabilities, listMethod = "server/discover" } = offer;
-  const codeOf = ({ reply }: Tried): unknown => valueAt(reply.message, ["error", "code"]);
 
   for (const variation of faultyRequests(prober, offer)) {
     const tried = await prober.try(variation);
-    if (!tried) continue;
-    // A server may look the method up before it looks at anything else.
-    if (codeOf(tried) === errorCodes.methodNotFound) prober.notTried.push(tried.name);
-    else if (isSuccess(tried.status) || codeOf(tried) !== undefined) lintReply(prober, tried, REFUSAL_RULES);
-    else prober.report(tried, "http-refusal-has-error", "should", "answer 400 with the JSON-RPC error that says why");
+    if (tried) judgeRefusal(prober, tried);
   }
+  await probeVersionMismatch(prober, listMethod);
 
   const anonymous = await prober.try(withoutMeta(prober, listMethod, metaKeys.clientInfo));
   if (anonymous && (!isSuccess(anonymous.status) || codeOf(anonymous) !== undefined)) {
@@ -76,6 +72,35 @@ export async function probeStateless(prober: Prober, offer: Offer): Promise<void
   if (listening) lintReply(prober, listening);
 }
 
+async function probeVersionMismatch(prober: Prober, method: string): Promise<void> {
+  const { errorCodes, metaKeys } = forVersion(prober.revision).protocol;
+  const name = "a request whose MCP-Protocol-Version contradicts its body";
+  const { headers, message } = statelessRequest(prober, method);
+  const older = REVISIONS.find((other) => other !== prober.revision);
+  const inHeader = await prober.try({ name, headers: { ...headers, "MCP-Protocol-Version": older }, message });
+  // Any refusal will do, since a server may route by the header, or turn its version down before it reads the body.
+  if (inHeader && isSuccess(inHeader.status)) return lintReply(prober, inHeader, REFUSAL_RULES);
+
+  const params = { _meta: { ...(message.params._meta as object), [`${metaKeys.protocolVersion}`]: OTHER_VERSION } };
+  const inBody = await prober.try({ name, headers, message: { ...message, id: prober.nextId(), params } });
+  if (!inBody) return;
+  if (codeOf(inBody) !== errorCodes.unsupportedVersion) return judgeRefusal(prober, inBody);
+  const advice = `compare the two before you look at the version, and answer error ${errorCodes.headerMismatch}`;
+  prober.report(inBody, "http-refusal-has-error", "should", advice);
+}
+
+function judgeRefusal(prober: Prober, tried: Tried): void {
+  const { methodNotFound } = forVersion(prober.revision).protocol.errorCodes;
+  // A server may look the method up before it looks at anything else.
+  if (codeOf(tried) === methodNotFound) prober.notTried.push(tried.name);
+  else if (isSuccess(tried.status) || codeOf(tried) !== undefined) lintReply(prober, tried, REFUSAL_RULES);
+  else prober.report(tried, "http-refusal-has-error", "should", "answer 400 with the JSON-RPC error that says why");
+}
+
+function codeOf({ reply }: Tried): unknown {
+  return valueAt(reply.message, ["error", "code"]);
+}
+
 function* faultyRequests(prober: Prober, offer: Offer): Generator<Variation> {
   const { protocolVersion, clientCapabilities } = forVersion(prober.revision).protocol.metaKeys;
   const method = offer.listMethod ?? "server/discover";
@@ -88,10 +113,6 @@ function* faultyRequests(prober: Prober, offer: Offer): Generator<Variation> {
     yield withHeader("Mcp-Method", value, statelessRequest(prober, method));
   }
   yield withHeader("MCP-Protocol-Version", undefined, statelessRequest(prober, method));
-  // The header stays right, since a server may route by it, or refuse its version before it reads the body.
-  const { headers, message } = statelessRequest(prober, method);
-  const params = { _meta: { ...(message.params._meta as object), [`${protocolVersion}`]: OTHER_VERSION } };
-  yield withHeader("MCP-Protocol-Version", prober.revision, { headers, message: { ...message, params } });
   for (const value of [undefined, `${NO_SUCH}-other`]) yield withHeader("Mcp-Name", value, namedRequest(prober, offer));
   yield withoutMeta(prober, "server/discover");
   for (const key of [protocolVersion, clientCapabilities]) yield withoutMeta(prober, method, key);
