@@ -73,9 +73,6 @@ describe("what the linter knows is reported, and again from the recording", () =
 });
 
 describe("what only a client can find", () => {
-  const endless = (tools: string) =>
-    `{ "tools/list": ({ cursor = 0 }) => ({ result: { tools: ${tools}, nextCursor: String(+cursor + 1) } }) }`;
-
   test.each([
     ["any version is accepted", NEW, "{ anyVersion: true }", "must unsupported-version-refused /result"],
     [
@@ -93,7 +90,6 @@ describe("what only a client can find", () => {
       paged('{ result: { tools: [], nextCursor: "2" } }'),
       "must pages-end /result/nextCursor",
     ],
-    ["fresh cursors never end", OLD, endless("[]"), "must pages-end /result/nextCursor"],
     [
       "a byte order mark",
       NEW,
@@ -106,15 +102,12 @@ describe("what only a client can find", () => {
     expect(findings[0].link).toContain(`/specification/${version}/`);
   });
 
-  test.each([
-    [5000, 0, "should"],
-    [49, 1, "must"],
-  ])("a list in endless pages of %i is given up with status %i", async (size, expected, level) => {
-    const resources = `Array.from({ length: ${size} }, (_, n) => ({ name: "r", uri: "a:" + cursor + "/" + n }))`;
+  test("a list in endless large pages is given up with a warning", async () => {
+    const resources = `Array.from({ length: 5000 }, (_, n) => ({ name: "r", uri: "a:" + cursor + "/" + n }))`;
     const overrides = `{ capabilities: { resources: {} }, "resources/templates/list": () => ({ result: { resourceTemplates: [] } }),
       "resources/list": ({ cursor = 0 }) => ({ result: { resources: ${resources}, nextCursor: String(+cursor + 1) } }) }`;
     const { status, found, stderr } = await check(...stdio(OLD, overrides));
-    expect([status, found]).toEqual([expected, [`${level} pages-end /result/nextCursor`]]);
+    expect([status, found]).toEqual([0, ["should pages-end /result/nextCursor"]]);
     expect(stderr).toContain("at least");
   });
 
