@@ -8,7 +8,7 @@ import { request as httpRequest } from "../src/connection/http/request.js";
 import { targetOf } from "../src/connection/target.js";
 import { handshake, meta, notification, OLD, refusal, request, response } from "./helpers.js";
 import { PATIENT } from "./processes.js";
-import { startClock } from "./servers/clock.js";
+import { clockControl, startClock } from "./servers/clock.js";
 import { serve } from "./servers/index.js";
 
 vi.mock("../src/connection/wait.js", async (original) => ({
@@ -80,6 +80,7 @@ describe("an expired session", () => {
       "404 with an error",
       (reply, id) => json(reply, { id, jsonrpc: "2.0", error: { code: -32602, message: "No session" } }, 404),
     ],
+    ["404 with an error that does not name it", (reply, id) => json(reply, refusal(id, -32600), 404)],
     ["a 400 that names it", (reply) => json(reply, unknownSession, 400)],
     ["such a 400 under the call's id", (reply, id) => json(reply, { ...unknownSession, id }, 400)],
   ])("is replaced once after %s, with its subscriptions and log level", async (_name, refuse) => {
@@ -102,6 +103,28 @@ describe("an expired session", () => {
       ...Array(3).fill({ method: "tools/call" }),
     ]);
     expect([client.notes, client.outcomes.length]).toEqual([[expect.stringMatching(/expired.*gone/)], 9]);
+  });
+
+  test.each([
+    ["a bare 400", (reply) => reply.writeHead(400).end("Server not initialized")],
+    ["a 400 under the request's id", (reply, id) => json(reply, refusal(id, -32602), 400)],
+    ["a 404 under the request's id", (reply, id) => json(reply, refusal(id, -32603), 404)],
+  ])("that gives %s to every request is replaced, and the call is not sent again", async (_name, refuse) => {
+    const client = await openSession(({ session, id }, reply) => session === "s1" && id && refuse(reply, id));
+    expect(await client.ask("tools/call")).not.toHaveProperty("result");
+    await until(() => expect(client.notes).toEqual([expect.stringMatching(/expired.*gone/)]));
+    expect([(await client.ask("tools/call")).result, client.all("tools/call").length]).toEqual([{ session: "s2" }, 2]);
+  });
+
+  test.each([
+    ["answers", () => false],
+    ["lacks", (reply, id) => json(reply, refusal(id, -32601), 404)],
+  ])("is not taken for the cause of a 400 if the server %s ping", async (_name, ping) => {
+    const client = await openSession(({ method, id }, reply) =>
+      method === "ping" ? ping(reply, id) : method === "tools/call" && reply.writeHead(400).end(),
+    );
+    await client.ask("tools/call");
+    expect([(await client.ask("tools/list")).result, client.notes]).toEqual([{ session: "s1" }, []]);
   });
 
   test("is found by its stream, and its open questions are withdrawn", async () => {
@@ -194,7 +217,49 @@ describe("the stream of the server's own messages", () => {
       return reply.writeHead(202).end(() => delay(20).then(() => streams[0].write(event(response(id, {})))));
     });
     await until(() => expect(streams).toHaveLength(1));
+    clockControl.isStopped = true;
     expect(await client.ask("tools/call")).toEqual(response(2, {}));
+  });
+
+  test("is not waited on for ever after a 202", async () => {
+    const client = await openSession(({ method }, reply) =>
+      method === "GET"
+        ? reply.writeHead(200, SSE).write(":\n\n")
+        : method === "tools/call" && reply.writeHead(202).end(),
+    );
+    expect((await client.ask("tools/call")).failure.reason).toMatch(/202.*no answer/);
+    await until(() => expect(client.all("notifications/cancelled")).toHaveLength(1));
+  });
+});
+
+describe("a response to the server's question", () => {
+  /** The tool asks, and ends once a response is accepted. The first responses get `statuses`. */
+  async function callWithQuestion(...statuses) {
+    let finish = () => {};
+    const client = await openSession(({ method, id }, reply) => {
+      if (method === "tools/call") {
+        finish = () => reply.end(event(response(id, {})));
+        reply.writeHead(200, SSE).write(event(request("question", "roots/list")));
+        return true;
+      }
+      if (method !== undefined) return false;
+      return statuses.length > 0 ? reply.writeHead(statuses.shift()).end() : void finish();
+    });
+    const outcome = client.ask("tools/call");
+    await until(() => expect(client.others).toHaveLength(1));
+    await client.send(response("question", { roots: [] }));
+    return { client, outcome: await outcome };
+  }
+
+  test("is sent again while the server is busy", async () => {
+    expect((await callWithQuestion(503, 429)).outcome).toEqual(response(2, {}));
+  });
+
+  test.each([[[500]], [Array(5).fill(503)]])("that gets %j fails and cancels the call that asked", async (statuses) => {
+    const { client, outcome } = await callWithQuestion(...statuses);
+    expect(outcome.failure.reason).toMatch(/question did not get there.*50/);
+    await until(() => expect(client.all("notifications/cancelled")).toMatchObject([{ params: { requestId: 2 } }]));
+    expect(client.outcomes).toEqual([1, 2]);
   });
 });
 
@@ -303,6 +368,7 @@ describe("a request that is refused for its headers", () => {
 describe("a busy server", () => {
   test.each([
     ["tools/list", 429, () => "7", 7000],
+    ["resources/read", 429, () => "2", 2000],
     ["server/discover", 503, () => new Date(Date.now() + 9000).toUTCString(), 9000],
     ["subscriptions/listen", 503, () => "soon", 250],
   ])("is asked for %s again after %i, when it says", async (method, status, retryAfter, pause) => {
@@ -316,6 +382,22 @@ describe("a busy server", () => {
   });
 
   test.each([
+    [429, "3", 3000],
+    [503, "3", 3000],
+    [429, "3600", 0],
+  ])("fails a tool call with %i and Retry-After %s, and gets the next one %i ms later", async (status, wait, pause) => {
+    const times = [];
+    const url = await serve((_, reply, { id }) =>
+      times.push(Date.now()) > 1
+        ? json(reply, response(id, {}))
+        : reply.writeHead(status, { "Retry-After": wait }).end(),
+    );
+    const client = connect(url);
+    expect((await client.ask("tools/call", meta())).failure.reason).toContain(`wait ${wait} s`);
+    expect([await client.ask("tools/call", meta()), gaps(times)]).toEqual([response(2, {}), [pause]]);
+  });
+
+  test.each([
     ["1", 5],
     ["3600", 1],
   ])("that keeps asking for %s s is asked %i times", async (seconds, count) => {
@@ -326,7 +408,7 @@ describe("a busy server", () => {
 });
 
 describe("many calls", () => {
-  test("open at most 500 sockets, which hold up no response to the server", async () => {
+  test("open at most 500 sockets, which hold up no other request and no response", async () => {
     const open = [];
     let isReleased = false;
     const client = await openSession(({ method, id }, reply) => {
@@ -337,6 +419,7 @@ describe("many calls", () => {
     });
     const answers = Promise.all(Array.from({ length: 700 }, () => client.ask("tools/call")));
     await until(() => expect(open.length).toBeGreaterThanOrEqual(500));
+    expect(await client.ask("tools/list")).toHaveProperty("result");
     await client.send(response("question", {}));
     expect([(await answers).every(({ result }) => result), open.length]).toEqual([true, 500]);
   });
@@ -430,12 +513,12 @@ describe("the low-level request", () => {
     return reply;
   }
 
-  test.each([301, 302, 307, 308])("follows %i as a POST and says so, unless told not to", async (status) => {
+  test.each([301, 302, 307, 308])("follows %i as a POST, unless told not to", async (status) => {
     const url = await serve(({ url, method }, reply) =>
       reply.writeHead(url === "/mcp" ? status : method === "POST" ? 200 : 405, { Location: "/mcp/" }).end(),
     );
-    expect(await post(url)).toMatchObject({ status: 200, redirects: [{ status, to: new URL(`${url}/`) }] });
-    expect(await post(url, { followsRedirects: false })).toMatchObject({ status, redirects: [] });
+    expect(await post(url)).toMatchObject({ status: 200 });
+    expect(await post(url, { followsRedirects: false })).toMatchObject({ status });
   });
 
   test("goes through HTTP_PROXY, side by side, but not for NO_PROXY or loopback", async () => {

@@ -43,14 +43,9 @@ export interface AskOptions {
 }
 
 /** What came of a request: a response, or else a failure. */
-export type Reply = { readonly request: Packet } & (
-  | { readonly response: Packet; readonly result: unknown; readonly error: unknown; readonly failure?: undefined }
-  | {
-      readonly response?: undefined;
-      readonly result?: undefined;
-      readonly error?: undefined;
-      readonly failure: Failure;
-    }
+export type Reply = { readonly request: Packet; readonly result?: unknown; readonly error?: unknown } & (
+  | { readonly response: Packet; readonly failure?: undefined }
+  | { readonly response?: undefined; readonly failure: Failure }
 );
 
 /** The command as a client: it sends requests, waits for their answers, and keeps every message. */
@@ -59,6 +54,8 @@ export class Dialogue implements Receiver {
   ending: Failure | undefined;
   /** False for a revision in which a client sends no responses. */
   answersRequests = true;
+  /** In wire order. */
+  readonly packets: Packet[] = [];
   readonly #settings: DialogueSettings;
   readonly #connection: Connection;
   readonly #waiting = new Map<unknown, (outcome: Packet | Failure) => void>();
@@ -66,9 +63,7 @@ export class Dialogue implements Receiver {
   readonly #delays = new Map<unknown, Failure>();
   readonly #ids = new Set<unknown>();
   readonly #answered = new Set<Packet>();
-  readonly #packets: Packet[] = [];
   readonly #received = { bytes: 0, packets: 0, strays: 0 };
-
   #log = Buffer.alloc(0);
   /** The server's acceptance of a handshake that was made for the next client. */
   #borrowedHandshake: Reply | undefined;
@@ -113,19 +108,15 @@ export class Dialogue implements Receiver {
     return this.#log.toString("utf8", this.#log.length < MAX_LOG_BYTES ? 0 : this.#log.indexOf("\n") + 1);
   }
 
-  /** In wire order. */
-  get packets(): readonly Packet[] {
-    return this.#packets;
-  }
-
   async ask(revision: Revision, method: string, params: object = {}, options: AskOptions = {}): Promise<Reply> {
     const { idPrefix, timeoutMs } = { ...this.#settings, ...options };
     const id = idPrefix === undefined ? this.#ids.size + 1 : `${idPrefix}${this.#ids.size + 1}`;
     this.#ids.add(id);
-    const meta = metaOf(forVersion(revision).protocol, options.version ?? revision, this.#settings, params);
+    const capabilities = this.#settings.elicits ? ELICITING : {};
+    const meta = metaOf(forVersion(revision).protocol, options.version ?? revision, capabilities, params);
     const answered = new Promise<Packet | Failure>((resolve) => this.#waiting.set(id, resolve));
     void this.#connection.send({ jsonrpc: "2.0", id, method, params: { ...params, ...meta } });
-    const request = this.#packets.at(-1) as Packet;
+    const request = this.packets.at(-1) as Packet;
     const outcome = this.ending ?? (await waitAtMost(timeoutMs, answered)) ?? this.#delays.get(id);
     this.#waiting.delete(id);
     this.#delays.delete(id);
@@ -161,17 +152,13 @@ export class Dialogue implements Receiver {
   /** Gives the connection to another client, which sees all that the server sent but the answers to this one. */
   handOver(receiver: Receiver): Connection {
     const isOwn = ({ requestId }: Packet): boolean => this.#ids.has(requestId);
-    const early = this.#packets.splice(0).filter((packet) => packet.from === "server" && !this.#answered.has(packet));
-    return new HandedOverConnection(this.#connection, receiver, {
-      isOwn,
-      early,
-      handshake: this.#borrowedHandshake,
-      ending: this.ending,
-    });
+    const early = this.packets.splice(0).filter((packet) => packet.from === "server" && !this.#answered.has(packet));
+    const history = { isOwn, early, handshake: this.#borrowedHandshake, ending: this.ending };
+    return new HandedOverConnection(this.#connection, receiver, history);
   }
 
   sent(packet: Packet): void {
-    this.#packets.push(packet);
+    this.packets.push(packet);
   }
 
   received(packet: Packet): void {
@@ -183,7 +170,7 @@ export class Dialogue implements Receiver {
       return;
     }
     if (packet.message === undefined && ++received.strays > MAX_KEPT_STRAYS) return;
-    this.#packets.push(packet);
+    this.packets.push(packet);
     for (const id of [packet.message].flat().map(answeredId)) {
       this.#waiting.get(id)?.(packet);
       this.#waiting.delete(id);
@@ -195,7 +182,7 @@ export class Dialogue implements Receiver {
 
   failed(packet: Packet, failure: Failure): void {
     const { refusal, status } = failure;
-    if (refusal && !deniesAccess(status) && !isBusy(status)) this.#packets.push(refusal);
+    if (refusal && !deniesAccess(status) && !isBusy(status)) this.packets.push(refusal);
     this.#waiting.get(packet.requestId)?.(failure);
   }
 
@@ -223,16 +210,11 @@ export function ownHandshake(protocolVersion: string, { elicits }: DialogueSetti
   return { params: { protocolVersion, capabilities: elicits ? ELICITING : {}, clientInfo: CLIENT_INFO } };
 }
 
-function metaOf(
-  { traits, metaKeys }: Protocol,
-  version: string,
-  { elicits }: DialogueSettings,
-  params: object,
-): object {
+function metaOf({ traits, metaKeys }: Protocol, version: string, capabilities: object, params: object): object {
   if (!traits.metaOnEveryRequest) return {};
   const own = {
     [`${metaKeys.protocolVersion}`]: version,
-    [`${metaKeys.clientCapabilities}`]: elicits ? ELICITING : {},
+    [`${metaKeys.clientCapabilities}`]: capabilities,
     [`${metaKeys.clientInfo}`]: CLIENT_INFO,
   };
   return { _meta: { ...(valueAt(params, ["_meta"]) as object), ...own } };

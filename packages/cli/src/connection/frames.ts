@@ -23,16 +23,13 @@ export interface Frame {
 
 /** Cuts one direction of stdio into frames. */
 export class FrameSplitter {
-  readonly #from: Side;
   readonly #lines = new ByteLines();
 
-  constructor(from: Side) {
-    this.#from = from;
-  }
+  constructor(private readonly from: Side) {}
 
   *push(chunk: Buffer): Generator<Frame> {
     for (const line of this.#lines.push(chunk)) {
-      const frame = this.#frameOf(line, undefined);
+      const frame = this.#frameOf(line);
       if (frame) yield frame;
     }
   }
@@ -43,15 +40,12 @@ export class FrameSplitter {
     return last && this.#frameOf(last, "no-newline");
   }
 
-  #frameOf(
-    { bytes: { buffer, byteOffset, length }, isTooLarge }: ByteLine,
-    ending: Flaw | undefined,
-  ): Frame | undefined {
-    if (isTooLarge) return { from: this.#from, bytes: Buffer.alloc(0), isTooLarge };
+  #frameOf({ bytes: { buffer, byteOffset, length }, isTooLarge }: ByteLine, ending?: Flaw): Frame | undefined {
+    if (isTooLarge) return { from: this.from, bytes: Buffer.alloc(0), isTooLarge };
     const line = Buffer.from(buffer, byteOffset, length);
     const bytes = withoutMark(line.at(-1) === RETURN ? line.subarray(0, -1) : line);
     const flaw = bytes.byteOffset > line.byteOffset ? "byte-order-mark" : ending;
-    return bytes.every(isBlank) ? undefined : { from: this.#from, bytes, flaw };
+    return bytes.every(isBlank) ? undefined : { from: this.from, bytes, flaw };
   }
 }
 

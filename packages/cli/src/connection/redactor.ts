@@ -17,8 +17,8 @@ const JUDGED_HEADER = /^(accept|content-type|x-accel-buffering|mcp-(protocol-ver
 const MIRRORED_HEADER = /^mcp-(name|param-.*)$/i;
 
 /**
- * Hides the user's own credentials wherever a server repeats them, also in data, which `Secrets` never masks. The value of any other header of the
- * user's is hidden only as a header: inside a message, `100` or `issues` is the server's own data.
+ * Hides the user's own credentials wherever a server repeats them, also in data, which `Secrets` never masks. Any
+ * other header's value is hidden only as a header: inside a message, `100` or `issues` is the server's own data.
  */
 export class Redactor {
   readonly #credentials = new KnownValues();
@@ -55,10 +55,8 @@ export class Redactor {
       const name = HEADER_NAME.exec(text.slice(Math.max(start - MAX_NAME_LENGTH, 0), start))?.[1]?.toLowerCase();
       return this.#headers.some(([each]) => name?.endsWith(each));
     });
-    return this.hide(
-      replaceRanges(text, inHeaders, () => MASK),
-      true,
-    );
+    const withoutHeaders = replaceRanges(text, inHeaders, () => MASK);
+    return this.hide(withoutHeaders, true);
   }
 
   #hideInHeader(name: string, value: string): string {

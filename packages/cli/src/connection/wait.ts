@@ -1,5 +1,5 @@
 /** Node fires a longer timer at once. */
-export const MAX_TIMER_MS = 2 ** 31 - 1;
+const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** What `promise` gives, or undefined if that takes longer. Leaves no timer behind. */
 export async function waitAtMost<T>(milliseconds: number, promise: Promise<T>): Promise<T | undefined> {

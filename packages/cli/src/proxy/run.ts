@@ -12,6 +12,8 @@ import { Writer } from "./writer.js";
 const SIGNALS: readonly NodeJS.Signals[] = ["SIGINT", "SIGTERM", "SIGHUP"];
 /** A server that cannot start must not end the proxy before the host's first request can be told why. */
 const FIRST_REQUEST_MS = 500;
+/** With hundreds of large replies under way, V8 would let both generations grow to several times the live heap. */
+const SMALL_HEAP_FLAGS = "--heap-growing-percent=20 --semi-space-growth-factor=1";
 
 /** Serves the host until either side ends, and gives the exit status. On the process's own streams, it ends the process. */
 export async function proxy(words: readonly string[], options: ProxyOptions, io: Io): Promise<number> {
@@ -19,8 +21,7 @@ export async function proxy(words: readonly string[], options: ProxyOptions, io:
   const signalled = new Promise<NodeJS.Signals>((resolve) => {
     if (io === process) for (const signal of SIGNALS) process.on(signal, () => resolve(signal));
   });
-  // With hundreds of large replies under way, V8 would let garbage grow to several times the live heap.
-  if (io === process && "url" in target) setFlagsFromString("--heap-growing-percent=20");
+  if (io === process && "url" in target) setFlagsFromString(SMALL_HEAP_FLAGS);
   const writer = new Writer(io, target.redactor, options.out);
   const relay = new Relay(target, writer, options);
   const hostLeft = readHost(io.stdin, writer, (frame) => relay.fromHost(frame)).then(() => relay.finishCalls());

@@ -1,4 +1,4 @@
-import { forVersion, type Revision } from "@mcp-schema/all";
+import { forVersion } from "@mcp-schema/all";
 import { isObject } from "@mcp-schema/core/internal";
 import { TOO_LARGE } from "@mcp-schema/lint/internal";
 import { type Connection, type Failure, methodOf, type Packet, type Receiver } from "../connection/connection.js";
@@ -20,16 +20,14 @@ export interface UpstreamListener {
 
 /** The server's side of the proxy. What goes wrong in the transport becomes an error response, a note or the end. */
 export class Upstream implements Receiver {
-  readonly revision: Revision;
   readonly connection: Connection;
 
   constructor(
-    { revision, dialogue }: FoundServer,
+    private readonly server: FoundServer,
     private readonly writer: Writer,
     private listener: UpstreamListener | undefined,
   ) {
-    this.revision = revision;
-    this.connection = dialogue.handOver(this);
+    this.connection = server.dialogue.handOver(this);
   }
 
   /** Takes no further notice of the server. */
@@ -63,7 +61,7 @@ export class Upstream implements Receiver {
 
   failed({ message, requestId }: Packet, { reason }: Failure): void {
     const method = methodOf(message);
-    const error = { code: forVersion(this.revision).protocol.errorCodes.internal, message: reason };
+    const error = { code: forVersion(this.server.revision).protocol.errorCodes.internal, message: reason };
     if (method === "initialize") {
       this.listener?.closed({ reason, exitCode: EXIT.unusable });
     } else if (this.listener) {

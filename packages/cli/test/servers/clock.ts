@@ -17,13 +17,17 @@ export function sleep(milliseconds: number, signal?: AbortSignal) {
   });
 }
 
+/** While this is set, no pause ends. */
+export const clockControl = { isStopped: false };
+
 /** Runs until the test ends. */
 export function startClock() {
+  clockControl.isStopped = false;
   let now = Date.UTC(2026, 0, 1);
   const clock = vi.spyOn(Date, "now").mockImplementation(() => now);
   const ticks = setInterval(() => {
     const [next] = [...sleepers].sort((a, b) => a.due - b.due);
-    if (!next) return;
+    if (!next || clockControl.isStopped) return;
     sleepers.delete(next);
     now = Math.max(now, next.due);
     next.wake();

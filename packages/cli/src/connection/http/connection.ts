@@ -4,7 +4,7 @@ import { declaredVersion, quote, stringify } from "@mcp-schema/core";
 import { valueAt } from "@mcp-schema/core/internal";
 import { type Connection, type Failure, methodOf, type Packet, type Receiver, sentPacket } from "../connection.js";
 import type { Endpoint } from "../target.js";
-import { waitAtMost } from "../wait.js";
+import { sleep, waitAtMost } from "../wait.js";
 import { Exchange, type PostFailure } from "./exchange.js";
 import { admit } from "./limits.js";
 import { listMethodFor, MirroredHeaders } from "./mirrored-headers.js";
@@ -21,7 +21,11 @@ const MAX_POOLED = 64;
 const ACCEPT_PATIENCE_MS = 2000;
 /** How long the server gets to answer a request of the transport's own. */
 const OWN_REQUEST_MS = 60_000;
+/** The longest `Retry-After` for which later requests are held back. With a longer one, the host decides. */
+const MAX_HOLD_MS = 10_000;
 const MAX_LIST_PAGES = 1000;
+
+type OwnOutcome = { answer?: unknown; mayHaveExpired?: boolean; failure?: Failure | undefined };
 
 /**
  * Streamable HTTP in both of its forms. A request with a version in `_meta` stands alone and is mirrored in headers;
@@ -38,8 +42,11 @@ export class HttpConnection implements Connection {
   /** Each message has a POST of its own, so a request could overtake `notifications/initialized`. */
   #initialized: Promise<unknown> | undefined;
   #renewal: Promise<Failure | undefined> | undefined;
+  #sessionCheck: Promise<unknown> | undefined;
   /** The listings under way, by method. */
   readonly #listings = new Map<string, Promise<unknown>>();
+  /** By method: the pause that the server has asked for. */
+  readonly #pauses = new Map<unknown, Promise<void>>();
   #isClosed = false;
 
   constructor(
@@ -116,14 +123,18 @@ export class HttpConnection implements Connection {
     });
     this.#exchanges.add(exchange);
     if (requestId !== undefined) this.#requests.set(requestId, exchange);
-    if (methodOf(message) !== undefined) await this.#initialized;
-    const release = await admit(requestId !== undefined);
+    if (methodOf(message) !== undefined) await Promise.all([this.#initialized, this.#sessionCheck]);
+    await this.#pauses.get(methodOf(message));
+    const release = await admit(packet);
     exchange.hasOwnSocket = this.#exchanges.size > MAX_POOLED;
-    const failure = await this.#postAndRecover(exchange);
+    const failure = (await this.#postAndRecover(exchange)) ?? exchange.failure;
     release();
     this.#exchanges.delete(exchange);
     if (this.#requests.get(requestId) === exchange) this.#requests.delete(requestId);
-    if (!failure || exchange.abort.signal.aborted) return;
+    if (!failure || (exchange.abort.signal.aborted && !exchange.failure)) return;
+    const { retryAfterMs = 0 } = failure;
+    if (retryAfterMs > 0 && retryAfterMs <= MAX_HOLD_MS) this.#pauses.set(methodOf(message), sleep(retryAfterMs));
+    if (methodOf(message) === undefined) for (const asker of this.#requests.values()) asker.lose(packet, failure);
     onOutcome?.();
     if (failure.refusal) this.receiver.recovery?.(failure.refusal);
     this.receiver.failed(packet, failure);
@@ -145,13 +156,12 @@ export class HttpConnection implements Connection {
       if (exchange.abort.signal.aborted) return undefined;
       if (!isFirst) this.receiver.recovery?.({ ...packet, headers });
       const failure = await exchange.post(headers, session, (cause) => this.receiver.delayed?.(packet, cause));
+      if (exchange.mayHaveExpired && !failure?.cause) this.#sessionCheck ??= this.#checkSession(session);
       if (!failure?.cause || !recoverable.delete(failure.cause)) return failure;
       if (failure.refusal) this.receiver.recovery?.(failure.refusal);
       if (failure.cause === "header-mismatch") await this.#listAgain(packet.message);
-      else {
-        const renewalFailure = await this.#renew(session);
-        if (renewalFailure) return renewalFailure;
-      }
+      const renewalFailure = failure.cause === "session-gone" && (await this.#renew(session));
+      if (renewalFailure) return renewalFailure;
     }
   }
 
@@ -181,6 +191,12 @@ export class HttpConnection implements Connection {
   async #renew(expired: Session | undefined): Promise<Failure | undefined> {
     if (this.#session === expired) this.#renewal ??= this.#openSession().finally(() => (this.#renewal = undefined));
     return this.#renewal;
+  }
+
+  /** For a refusal that does not say why. The session has expired if a ping is refused too. */
+  async #checkSession(session: Session | undefined): Promise<void> {
+    if ((await this.#sendOwn("ping", undefined, session)).mayHaveExpired) await this.#renew(session);
+    this.#sessionCheck = undefined;
   }
 
   async #openSession(): Promise<Failure | undefined> {
@@ -225,7 +241,7 @@ export class HttpConnection implements Connection {
   }
 
   /** Sends a message on the transport's own account. An error response counts as a failure. */
-  async #sendOwn(method: string, params: unknown, session?: Session): Promise<{ answer?: unknown; failure?: Failure }> {
+  async #sendOwn(method: string, params: unknown, session?: Session): Promise<OwnOutcome> {
     if (this.#isClosed) return { failure: { reason: "the connection was closed" } };
     const id = method.startsWith("notifications/") ? undefined : `mcp-schema-${randomUUID()}`;
     const message = { jsonrpc: "2.0", id, method, params };
@@ -246,8 +262,7 @@ export class HttpConnection implements Connection {
     this.#exchanges.delete(exchange);
     const error = valueAt(answer, ["error"]);
     const said = `the server said ${quote(`${valueAt(error, ["message"])}`)}`;
-    if (error !== undefined) return { failure: { reason: said } };
-    return failure ? { failure } : { answer };
+    return { answer, mayHaveExpired: exchange.mayHaveExpired, failure: error ? { reason: said } : failure };
   }
 }
 

@@ -1,10 +1,9 @@
-/** Each POST needs a socket, and many systems allow a process 1,024 open files. */
-const MAX_OPEN_REQUESTS = 500;
-const MAX_OPEN_OTHERS = 100;
+import { methodOf, type Packet } from "../connection.js";
+
 /** A reply that waits to be read costs about 300 kB, so a burst is let out in waves of this many requests. */
 const WAVE_SIZE = 100;
 /** A request that takes longer than this makes room for the next wave, unless large replies are coming in. */
-const WAVE_MS = 500;
+const WAVE_MS = 200;
 
 /** Lets only so many tasks run at once. The others wait in order. */
 class Slots {
@@ -26,14 +25,15 @@ class Slots {
 
 /** Only this many large messages are held in memory at once. The others wait in their sockets. */
 export const largeMessages = new Slots(4);
-const requests = new Slots(MAX_OPEN_REQUESTS);
 const wave = new Slots(WAVE_SIZE);
-/** Notifications and responses have their own limit, since open requests may be waiting for them. */
-const others = new Slots(MAX_OPEN_OTHERS);
+// Each POST needs a socket, and many systems allow a process 1,024 open files. Each kind has its own share: tool calls
+// may last for hours, and an open request may be waiting for a response or a notification.
+const [toolCalls, otherRequests, others] = [new Slots(500), new Slots(200), new Slots(100)];
 
 /** Waits until a message may be posted. Call the function that it gives when the POST has ended. */
-export async function admit(isRequest: boolean): Promise<() => void> {
-  if (!isRequest) return others.take().then(() => () => others.release());
+export async function admit({ message, requestId }: Packet): Promise<() => void> {
+  if (requestId === undefined) return others.take().then(() => () => others.release());
+  const requests = methodOf(message) === "tools/call" ? toolCalls : otherRequests;
   await requests.take();
   await wave.take();
   let isInWave = true;

@@ -33,8 +33,6 @@ export interface HttpReply {
   readonly headers: HeaderValues;
   /** Decompressed. Read it to its end, or destroy it. */
   readonly body: Readable;
-  /** Those that were followed, in order. */
-  readonly redirects: readonly { readonly status: number; readonly to: URL }[];
   /** Where a redirect led, if that is another origin. The user's headers did not go there. */
   readonly foreignOrigin: string | undefined;
 }
@@ -49,9 +47,8 @@ const dispatchers = new Map<string, Dispatcher>();
 export async function request(endpoint: Endpoint, options: HttpRequest): Promise<HttpReply> {
   const { method, signal, followsRedirects = true, hasOwnSocket = false } = options;
   const ownHeaders = Object.fromEntries(Object.entries(options.headers).map(([name, v]) => [name.toLowerCase(), v]));
-  const redirects: HttpReply["redirects"][number][] = [];
   let foreignOrigin: string | undefined;
-  for (let { url } = endpoint; redirects.length <= MAX_REDIRECTS; ) {
+  for (let { url } = endpoint, redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
     const dispatcher = await dispatcherFor(isLoopback(url), hasOwnSocket);
     const reply = await dispatcher.request({
       ...EACH_REQUEST,
@@ -67,11 +64,10 @@ export async function request(endpoint: Endpoint, options: HttpRequest): Promise
     const status = reply.statusCode;
     const headers = Object.fromEntries(Object.entries(reply.headers).map(([name, value]) => [name, `${value}`]));
     if (!followsRedirects || !REDIRECTS.includes(status) || !headers.location) {
-      return { status, headers, body: decompressed(reply.body, headers), redirects, foreignOrigin };
+      return { status, headers, body: decompressed(reply.body, headers), foreignOrigin };
     }
     void reply.body.dump();
     url = new URL(headers.location, url);
-    redirects.push({ status, to: url });
     if (url.origin !== endpoint.url.origin) foreignOrigin = url.origin;
   }
   throw new Error(`more than ${MAX_REDIRECTS} redirects`);

@@ -67,12 +67,6 @@ export class Session {
     await waitAtMost(LISTEN_PATIENCE_MS, replied);
   }
 
-  /** Resolves when `signal` aborts or the session ends. */
-  outlast(signal: AbortSignal): Promise<unknown> {
-    const either = AbortSignal.any([signal, this.#ending.signal]);
-    return new Promise((resolve) => (either.aborted ? resolve(undefined) : either.addEventListener("abort", resolve)));
-  }
-
   stopListening(): void {
     this.#ending.abort();
   }
