@@ -9,6 +9,7 @@ import {
   createBridge,
   type PassedFault,
   repair,
+  type Step,
   versionMap,
 } from "@mcp-schema/bridge";
 import { expectTypeOf, test } from "vitest";
@@ -67,4 +68,8 @@ test("only a bridge that passes invalid messages reports a kept fault", () => {
   expectTypeOf(createBridge({ ...sides, invalid: "pass" }).close().changes).toEqualTypeOf<
     readonly (BridgeChange | PassedFault)[]
   >();
+});
+
+test("one function takes the steps of any bridge", () => {
+  expectTypeOf(createBridge({ client: "2025-11-25", server: "2026-07-28" }).close()).toExtend<Step>();
 });

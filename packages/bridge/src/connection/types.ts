@@ -2,7 +2,6 @@ import type * as oldSchema from "@mcp-schema/2025-11-25";
 import type * as newSchema from "@mcp-schema/2026-07-28";
 import type { ExtensionsOption, JsonObject, ParseOptions } from "@mcp-schema/core";
 import type { Change } from "../change.js";
-import type { RecordOf } from "../convert/types.js";
 import type { RepairOptions } from "../repair/repair.js";
 import type { Revision } from "../revisions.js";
 
@@ -57,13 +56,19 @@ export interface BridgeChange extends Change {
 }
 
 interface Messages {
-  "2025-11-25": { client: oldSchema.ClientMessage; server: oldSchema.ServerMessage };
-  "2026-07-28": { client: newSchema.ClientMessage; server: newSchema.ServerMessage };
+  "2025-11-25": {
+    client: oldSchema.ClientMessage;
+    server: oldSchema.ServerMessage;
+    call: oldSchema.JSONRPCRequest | oldSchema.JSONRPCNotification;
+  };
+  "2026-07-28": {
+    client: newSchema.ClientMessage;
+    server: newSchema.ServerMessage;
+    call: newSchema.JSONRPCRequest | newSchema.JSONRPCNotification;
+  };
 }
 
-type ExtensionCall<In extends Revision, Extensions> = Extensions extends false
-  ? never
-  : RecordOf<In, "JSONRPCRequest" | "JSONRPCNotification">;
+type ExtensionCall<In extends Revision, Extensions> = Extensions extends false ? never : Messages[In]["call"];
 
 /** What one call makes of a message. Send each list in its order. */
 export interface Step<
