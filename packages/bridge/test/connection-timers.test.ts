@@ -155,7 +155,7 @@ describe("a question for the roots, with no call to carry it", () => {
   });
 });
 
-describe("an answer that shares its line", () => {
+describe("a message that shares its line", () => {
   const line = (id, value = 'a } " \\') => JSON.stringify(response(id, text(value)));
   function calling() {
     const talk = openSame(OLD, { timed });
@@ -195,6 +195,16 @@ describe("an answer that shares its line", () => {
     talk.server(`upstream said ${line(1, "logged")}`);
     expect(talk.server(line(1, "real")).toClient).toEqual([response(1, text("real"))]);
     expect(talk.wait(1000)).toMatchObject({ ...NOTHING, notes: [] });
+  });
+
+  test("may be a question, which is asked once even if the server's log repeats it", () => {
+    const talk = calling();
+    const [hidden, logged] = ["a", "b"].map((id) => request(id, "roots/list"));
+    talk.server(`Working... ${JSON.stringify(hidden)}`);
+    talk.server(`sending ${JSON.stringify(logged)}`);
+    expect(talk.server(logged).toClient).toEqual([logged]);
+    talk.client(response("b", { roots: [] }));
+    expect(talk.wait(1000).toClient).toEqual([hidden]);
   });
 
   test("is not the client's own message in the server's log", () => {

@@ -46,6 +46,14 @@ test("a host's handshake is the only one, and what the server asks next waits fo
   expect(log).toBe("demo\n");
 });
 
+test.each([OLD, NEW])("a %s server is found though its first answer stands behind other text", async (revision) => {
+  const { opening } = await find(
+    scriptedCommand(revision, "{ frame: (text) => 'Starting...' + text + '\\n' }"),
+    revision,
+  );
+  expect(opening.result).toHaveProperty("capabilities");
+});
+
 test("an answer that an HTTP server wraps in a batch reaches the host by itself", async () => {
   const url = await serve((_, reply, { id }) =>
     reply

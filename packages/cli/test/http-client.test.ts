@@ -397,6 +397,17 @@ describe("a busy server", () => {
     expect([await client.ask("tools/call", meta()), gaps(times)]).toEqual([response(2, {}), [pause]]);
   });
 
+  test("gets no new subscription before a long Retry-After has passed", async () => {
+    const times = [];
+    const url = await serve(
+      (_, reply) => times.push(Date.now()) && reply.writeHead(429, { "Retry-After": "120" }).end(),
+    );
+    const client = connect(url);
+    await client.ask("subscriptions/listen", meta());
+    await client.ask("subscriptions/listen", meta());
+    expect(gaps(times)).toEqual([120_000]);
+  });
+
   test.each([
     ["1", 5],
     ["3600", 1],

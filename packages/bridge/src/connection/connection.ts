@@ -2,7 +2,7 @@ import { copyJson, type MessageError, quote } from "@mcp-schema/core";
 import { isEqual } from "@mcp-schema/core/internal";
 import { ANY_DEPTH, isText } from "../json.js";
 import { answeredId } from "./answered-id.js";
-import { embeddedResponses } from "./embedded-responses.js";
+import { embeddedMessages } from "./embedded-messages.js";
 import type { Flow, Link } from "./link.js";
 import { type Id, isCall, isRequest, type Notification, type Request, type Response } from "./message.js";
 import { Incoming, type Peer } from "./peer.js";
@@ -10,6 +10,9 @@ import { peek, readMessage } from "./read.js";
 
 const OWN_LINE_MS = 1000;
 const MAX_ECHOES = 8;
+const MAX_RECENT_QUESTIONS = 100;
+/** A call waits for the answer to one of these, and no client sends them. */
+const QUESTIONS: readonly unknown[] = ["elicitation/create", "roots/list", "sampling/createMessage"];
 
 /** What holds for every pair of revisions: each request gets one answer, and each answer finds its request. */
 export class Connection {
@@ -17,6 +20,8 @@ export class Connection {
   #closedBecause = "the connection is closed";
   /** The latest ones, which a server's log may echo. */
   #clientResponses: Response[] = [];
+  /** The ids of the server's latest requests, which its log may echo too. */
+  #questionIds: unknown[] = [];
 
   constructor(
     private readonly link: Link,
@@ -58,6 +63,7 @@ export class Connection {
     const { maxOpenCalls, options, toServer } = this.link;
     const flow = this.#flow;
     const incoming = new Incoming(peer, request);
+    if (peer.side === "server") this.#questionIds = [request.id, ...this.#questionIds.slice(0, MAX_RECENT_QUESTIONS)];
     const passesAll = options.invalid === "pass" && toServer.isIdentity;
     if (peer.side === "server" && !peer.protocol.traits.serverRequests && !passesAll) {
       peer.outbox.drop("loss", `a server of ${peer.protocol.revision} sends no requests`);
@@ -115,18 +121,21 @@ export class Connection {
   }
 
   /**
-   * Takes the answers that share a line with other text, and says whether there are any. The line may only be a log of
-   * traffic, so an answer on a line of its own gets time to come first, and an echo of the client's never counts.
+   * Takes the answers and questions that share a line with other text, and says whether there are any. The line may only
+   * be a log of traffic, so a message on a line of its own gets time to come first, and an echo of the client's
+   * never counts.
    */
   #awaitEmbedded(input: unknown): boolean {
     const { server, options } = this.link;
     if (!options.setTimer || !isText(input) || peek(input, options) !== undefined) return false;
     let isFound = false;
-    for (const response of embeddedResponses(input, options)) {
-      const outgoing = server.awaited(response.id as Id);
-      if (!outgoing || this.#clientResponses.some((each) => isEqual(copyJson(each, ANY_DEPTH), response))) continue;
+    for (const message of embeddedMessages(input, options)) {
+      const id = message.id as Id;
+      const outgoing = message.method === undefined ? server.awaited(id) : undefined;
+      const isAnswer = outgoing && !this.#clientResponses.some((each) => isEqual(copyJson(each, ANY_DEPTH), message));
+      if (!isAnswer && !QUESTIONS.includes(message.method)) continue;
       isFound = this.link.later(OWN_LINE_MS, () => {
-        if (server.awaited(response.id as Id) === outgoing) this.receive(server, response);
+        if (isAnswer ? server.awaited(id) === outgoing : !this.#questionIds.includes(id)) this.receive(server, message);
       });
     }
     return isFound;

@@ -1,4 +1,5 @@
 import { forVersion, type Revision } from "@mcp-schema/all";
+import { embeddedMessages } from "@mcp-schema/bridge/internal";
 import type { Protocol } from "@mcp-schema/core";
 import { valueAt } from "@mcp-schema/core/internal";
 import manifest from "../../package.json" with { type: "json" };
@@ -11,7 +12,7 @@ import {
   type Packet,
   type Receiver,
 } from "./connection.js";
-import { HandedOverConnection } from "./hand-over.js";
+import { HandedOverConnection, withMessage } from "./hand-over.js";
 import { HttpConnection } from "./http/connection.js";
 import { deniesAccess, isBusy } from "./http/failure.js";
 import { StdioConnection, type StdioSettings } from "./stdio.js";
@@ -175,6 +176,7 @@ export class Dialogue implements Receiver {
       this.#waiting.get(id)?.(packet);
       this.#waiting.delete(id);
     }
+    if (packet.message === undefined && this.#settings.idPrefix !== undefined) this.#takeEmbedded(packet);
     // The next client may have what the server asks for, unless the server holds back an answer for it.
     const isForNextClient = this.#settings.idPrefix !== undefined && this.#waiting.size === 0;
     if (this.answersRequests && !isForNextClient && isRequest(packet.message)) this.#answer(packet);
@@ -193,6 +195,14 @@ export class Dialogue implements Receiver {
   closed(failure: Failure): void {
     this.ending ??= failure;
     for (const resolve of this.#waiting.values()) resolve(failure);
+  }
+
+  /** A server may print a greeting with no newline before its first answer. The next client should still get it. */
+  #takeEmbedded(packet: Packet): void {
+    for (const message of embeddedMessages(packet.bytes, { invalid: "pass" })) {
+      const requestId = answeredId(message);
+      if (this.#waiting.has(requestId)) this.received({ ...withMessage(packet, message), requestId });
+    }
   }
 
   #answer(packet: Packet): void {

@@ -77,6 +77,6 @@ export class HandedOverConnection implements Connection {
   }
 }
 
-function withMessage(packet: Packet, message: object): Packet {
+export function withMessage(packet: Packet, message: object): Packet {
   return { ...packet, message, bytes: Buffer.from(stringify(message)) };
 }

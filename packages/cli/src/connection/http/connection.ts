@@ -21,7 +21,7 @@ const MAX_POOLED = 64;
 const ACCEPT_PATIENCE_MS = 2000;
 /** How long the server gets to answer a request of the transport's own. */
 const OWN_REQUEST_MS = 60_000;
-/** The longest `Retry-After` for which later requests are held back. With a longer one, the host decides. */
+/** The longest `Retry-After` that holds back later requests for which a user may be waiting. */
 const MAX_HOLD_MS = 10_000;
 const MAX_LIST_PAGES = 1000;
 
@@ -45,8 +45,8 @@ export class HttpConnection implements Connection {
   #sessionCheck: Promise<unknown> | undefined;
   /** The listings under way, by method. */
   readonly #listings = new Map<string, Promise<unknown>>();
-  /** By method: the pause that the server has asked for. */
-  readonly #pauses = new Map<unknown, Promise<void>>();
+  /** By method: the time before which the server wants no request. */
+  readonly #pausedUntil = new Map<unknown, number>();
   #isClosed = false;
 
   constructor(
@@ -115,6 +115,7 @@ export class HttpConnection implements Connection {
   /** Takes a message of the client to its one outcome. */
   async #run(packet: Packet, onOutcome?: (answer?: unknown) => void): Promise<void> {
     const { message, requestId } = packet;
+    const method = methodOf(message);
     const exchange = new Exchange(this.endpoint, packet, (received, isAnswer) => {
       if (isAnswer) this.#learn(message, valueAt(received.message, ["result"]));
       const taken = this.#receive(received);
@@ -123,8 +124,9 @@ export class HttpConnection implements Connection {
     });
     this.#exchanges.add(exchange);
     if (requestId !== undefined) this.#requests.set(requestId, exchange);
-    if (methodOf(message) !== undefined) await Promise.all([this.#initialized, this.#sessionCheck]);
-    await this.#pauses.get(methodOf(message));
+    if (method !== undefined) await Promise.all([this.#initialized, this.#sessionCheck]);
+    const pauseMs = (this.#pausedUntil.get(method) ?? 0) - Date.now();
+    if (pauseMs > 0) await sleep(pauseMs, exchange.abort.signal).catch(() => {});
     const release = await admit(packet);
     exchange.hasOwnSocket = this.#exchanges.size > MAX_POOLED;
     const failure = (await this.#postAndRecover(exchange)) ?? exchange.failure;
@@ -133,8 +135,9 @@ export class HttpConnection implements Connection {
     if (this.#requests.get(requestId) === exchange) this.#requests.delete(requestId);
     if (!failure || (exchange.abort.signal.aborted && !exchange.failure)) return;
     const { retryAfterMs = 0 } = failure;
-    if (retryAfterMs > 0 && retryAfterMs <= MAX_HOLD_MS) this.#pauses.set(methodOf(message), sleep(retryAfterMs));
-    if (methodOf(message) === undefined) for (const asker of this.#requests.values()) asker.lose(packet, failure);
+    const isHonoured = retryAfterMs <= MAX_HOLD_MS || method === "subscriptions/listen";
+    if (retryAfterMs > 0 && isHonoured) this.#pausedUntil.set(method, Date.now() + retryAfterMs);
+    if (method === undefined) for (const asker of this.#requests.values()) asker.lose(packet, failure);
     onOutcome?.();
     if (failure.refusal) this.receiver.recovery?.(failure.refusal);
     this.receiver.failed(packet, failure);

@@ -1,16 +1,19 @@
-import type { MutableJsonObject } from "@mcp-schema/core";
+import type { MutableJsonObject, ParseOptions } from "@mcp-schema/core";
 import { isObject } from "../json.js";
 import { peek } from "./read.js";
-import type { AnyBridgeOptions } from "./types.js";
+import type { InvalidOption } from "./types.js";
 
-const OPENING = /\{\s*"(?:jsonrpc|id|result|error)"\s*:/g;
+const OPENING = /\{\s*"(?:jsonrpc|id|method|result|error)"\s*:/g;
 /** Each try may read to the end of the line. */
 const MAX_TRIES = 16;
 
-/** The responses on a line that is not JSON, as when a server prints text with no newline before it answers. */
-export function embeddedResponses(input: string | Uint8Array, options: AnyBridgeOptions): MutableJsonObject[] {
+/** The messages on a line that is not JSON, as when a server prints text with no newline before it answers. */
+export function embeddedMessages(
+  input: string | Uint8Array,
+  options: ParseOptions & { readonly invalid?: InvalidOption | undefined },
+): MutableJsonObject[] {
   const line = typeof input === "string" ? input : new TextDecoder().decode(input);
-  const responses: MutableJsonObject[] = [];
+  const messages: MutableJsonObject[] = [];
   let tries = 0;
   let position = 0;
   for (const { index } of line.matchAll(OPENING)) {
@@ -23,9 +26,9 @@ export function embeddedResponses(input: string | Uint8Array, options: AnyBridge
     position = end;
     // The official TypeScript client reads bytes that are not UTF-8 as this character, and so does passing.
     if (options.invalid !== "pass" && text.includes("\ufffd")) continue;
-    if (message.jsonrpc === "2.0" && message.method === undefined) responses.push(message);
+    if (message.jsonrpc === "2.0") messages.push(message);
   }
-  return responses;
+  return messages;
 }
 
 function endOfObject(line: string, start: number): number {
