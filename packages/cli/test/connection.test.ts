@@ -50,7 +50,7 @@ describe("HTTP", () => {
       await serve((...args) => setTimeout(() => correct(...args), sockets.add(args[0].socket).size === 1 ? 1200 : 0)),
     );
     expect((await dialogue.ask(NEW, "tools/list")).result).toBeDefined();
-    await sleep(2500);
+    await sleep(1500);
     await dialogue.ask(NEW, "tools/list");
     expect(sockets.size).toBe(2);
   });
@@ -123,9 +123,9 @@ describe("HTTP", () => {
     ["an empty stream", 200, SSE, "", "ended with no answer"],
     ["a gateway's page", 502, { "Content-Type": "text/html" }, "<h1>Bad</h1>", "HTTP 502"],
     ["an error with no id", 400, {}, '{"jsonrpc":"2.0","id":null,"error":{"code":1,"message":"Why"}}', '"Why"'],
-  ])("%s fails the request at once", async (_name, status, headers, body, reason) => {
+  ])("%s fails a tool call at once", async (_name, status, headers, body, reason) => {
     const url = await serveSession((_, outgoing) => outgoing.writeHead(status, headers).end(body));
-    expect((await (await openSession(url)).ask(OLD, "tools/list")).failure?.reason).toContain(reason);
+    expect((await (await openSession(url)).ask(OLD, "tools/call")).failure?.reason).toContain(reason);
   });
 
   test("the user's headers and credentials follow a redirect within the origin only", async () => {
