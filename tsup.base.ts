@@ -2,7 +2,9 @@ import type { Options } from "tsup";
 
 /** Build settings for a package; `entry` names its public modules. */
 export function library(entry: string[], overrides: Options = {}): Options {
-  return { entry, format: "esm", target: "es2022", platform: "neutral", dts: true, clean: true, ...overrides };
+  // `pnpm typecheck` checks the types, and doing it here too would double the time of a build.
+  const dts = { compilerOptions: { noCheck: true } };
+  return { entry, format: "esm", target: "es2022", platform: "neutral", dts, clean: true, ...overrides };
 }
 
 /** Lets one entry import another as a file, where a shared chunk would add a module to every cold start. */
