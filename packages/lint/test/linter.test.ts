@@ -113,9 +113,8 @@ describe("push", () => {
         const lines = structuredClone(original);
         const all = places(lines);
         for (const [position, value] of changes) Reflect.set(...all[position % all.length], structuredClone(value));
-        for (const { rule, index, message } of lint(revision, lines)) {
-          expect(ids.has(rule) && index < lines.length && !/\p{Cc}/u.test(message), message).toBe(true);
-        }
+        const isSafe = ({ rule, index, message }) => ids.has(rule) && index < lines.length && !/\p{Cc}/u.test(message);
+        expect(lint(revision, lines).filter((finding) => !isSafe(finding))).toEqual([]);
       }),
       { seed: 6, numRuns: 2000 },
     );

@@ -1,5 +1,5 @@
+import { planExercise, probeEndpoint } from "@mcp-schema/lint/internal";
 import { expect, test } from "vitest";
-import { planExercise, probeEndpoint } from "../src/internal.js";
 
 const tool = (name, more = {}) => ({
   name,

@@ -1,6 +1,6 @@
+import { createLinter, Secrets } from "@mcp-schema/lint";
+import { lintText } from "@mcp-schema/lint/read";
 import { describe, expect, test } from "vitest";
-import { createLinter, Secrets } from "../src/index.js";
-import { lintText } from "../src/read.js";
 import { client, handshake, jsonl, OLD, request, response, server } from "./read/lines.js";
 
 const mask = (text) => new Secrets().mask(text);

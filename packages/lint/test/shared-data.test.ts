@@ -99,21 +99,19 @@ describe.skipIf(!folder)("the data in MCP_SCHEMA_DATA", () => {
   });
 
   it("finds nothing new in recorded traffic that starts late or ends early", () => {
+    const added = [];
     for (const { name, revision, lines } of recordings()) {
       const inWhole = lint(revision, lines).map(({ index, rule }) => `${index} ${rule}`);
       for (let start = 1; start < lines.length; start++) {
-        for (const end of [start + 3, start + 5, lines.length]) {
+        for (const end of new Set([start + 3, start + 5, lines.length].map((end) => Math.min(end, lines.length)))) {
           const inPart = lint(revision, lines.slice(start, end))
             .filter(({ rule }) => end >= lines.length || !aboutTheEnd.includes(rule))
             .map(({ index, rule }) => `${start + index} ${rule}`);
-          expect
-            .soft(
-              inPart.filter((finding) => !inWhole.includes(finding)),
-              `${name} ${start}-${end}`,
-            )
-            .toEqual([]);
+          for (const finding of inPart)
+            if (!inWhole.includes(finding)) added.push(`${name} ${start}-${end}: ${finding}`);
         }
       }
     }
+    expect(added).toEqual([]);
   });
 });

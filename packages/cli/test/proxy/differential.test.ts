@@ -23,8 +23,10 @@ let recordings = 0;
 /** The server behind a proxy, and a way to lint what the proxy has recorded. */
 function proxied(server: string[]) {
   const out = `${folder}/proxy-${++recordings}.jsonl`;
+  const inProcess = ["proxy", "--out", out, ...server];
   return {
-    target: ["--", process.execPath, MAIN, "proxy", "--out", out, ...server],
+    inProcess,
+    target: ["--", process.execPath, MAIN, ...inProcess],
     lint: async () => JSON.parse((await execute(["lint", "--format", "json", out])).stdout),
   };
 }
@@ -60,8 +62,8 @@ describe.each([OLD, NEW])("the TypeScript SDK's %s client", (revision) => {
     [NEW, "HTTP"],
   ])("and its %s server over %s", async (serverRevision, transport) => {
     direct ??= await observe(revision, await typeScriptServer(revision, "HTTP"), { interviews });
-    const { target, lint } = proxied(await typeScriptServer(serverRevision, transport));
-    const seen = await observe(revision, target, { interviews });
+    const { inProcess, lint } = proxied(await typeScriptServer(serverRevision, transport));
+    const seen = await observe(revision, inProcess, { interviews });
     expect(seen).toEqual(direct);
     expect(seen).toMatchObject({
       server: [INFO, OPTIONS.instructions],
@@ -143,7 +145,10 @@ test.each([OLD, NEW])("a %s host and server-everything", async (revision) => {
 });
 
 test.each([OLD, NEW])("a %s host may call a tool that wants a header, without listing it", async (revision) => {
-  const { call } = await connect(revision, proxied(["--url", await serve(await sdkHandler("modern", "json"))]).target);
+  const { call } = await connect(
+    revision,
+    proxied(["--url", await serve(await sdkHandler("modern", "json"))]).inProcess,
+  );
   const regions = ["north", "süd"];
   expect(await Promise.all(regions.map((region) => call("locate", { region })))).toEqual(regions.map((r) => texts(r)));
 });

@@ -1,6 +1,6 @@
+import { createTextValidator } from "@mcp-schema/lint/internal";
+import { createTextLinter, lintText } from "@mcp-schema/lint/read";
 import { describe, expect, test } from "vitest";
-import { createTextValidator } from "../../src/internal.js";
-import { createTextLinter, lintText } from "../../src/read.js";
 import { client, handshake, jsonl, meta, NEW, notification, OLD, request, response, server } from "./lines.js";
 
 const found = (text) => lintText(text).findings.map(({ line, level, rule }) => `${line} ${level} ${rule}`);

@@ -1,16 +1,36 @@
 import { setMaxListeners } from "node:events";
+import { PassThrough } from "node:stream";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { expect, onTestFinished, vi } from "vitest";
-import { NEW, OLD } from "../../helpers.js";
+import { execute, NEW, OLD } from "../../helpers.js";
 import { PATIENT } from "../../processes.js";
 import { URI } from "./server.mjs";
 
 // The client's transport adds a listener for each message that waits.
 setMaxListeners(0);
 
-/** The official client, held to one revision. `target` is `--url` and an address, or `--` and a command. */
-export async function connect(revision: string, [kind, address, ...args]: string[]) {
+/** `target` is `--url` and an address, `--` and a command, or `proxy` and its arguments to run that in this process. */
+function transportTo(target: string[]) {
+  const [kind, address, ...args] = target;
+  if (kind === "--url") return new StreamableHTTPClientTransport(new URL(address));
+  if (kind === "--") return new StdioClientTransport({ command: address, args, stderr: "ignore" });
+  const io = { stdin: new PassThrough(), stdout: new PassThrough() };
+  const ended = execute(target, "", io);
+  // Both sides frame messages alike, and only the server's transport takes streams.
+  const transport = new StdioServerTransport(io.stdout, io.stdin);
+  const close = transport.close.bind(transport);
+  transport.close = async () => {
+    io.stdin.end();
+    await ended;
+    await close();
+  };
+  return transport;
+}
+
+/** The official client, held to one revision. */
+export async function connect(revision: string, target: string[]) {
   const client = new Client(
     { name: "host", version: "1" },
     {
@@ -36,11 +56,7 @@ export async function connect(revision: string, [kind, address, ...args]: string
       ({ params }) => void heard.push({ name, ...params, _meta: undefined }),
     );
   }
-  await client.connect(
-    kind === "--url"
-      ? new StreamableHTTPClientTransport(new URL(address))
-      : new StdioClientTransport({ command: address, args, stderr: "ignore" }),
-  );
+  await client.connect(transportTo(target));
   onTestFinished(() => client.close());
 
   return {
