@@ -1,3 +1,5 @@
+// Inner loops use node:assert, which costs a fraction of `expect`.
+import { deepStrictEqual, strictEqual } from "node:assert";
 import { forVersion, REVISIONS } from "@mcp-schema/all";
 import { shapeOf } from "@mcp-schema/core/codegen";
 import fc from "fast-check";
@@ -59,11 +61,11 @@ describe.each(REVISIONS)("%s", (revision) => {
   test("every value round-trips, key order included", () => {
     forEveryDefinition((definition, value) => {
       const text = JSON.stringify(value);
-      expect(definition.isValid(value)).toBe(true);
+      strictEqual(definition.isValid(value), true);
       for (const hydrated of [definition.fromJson(text), definition.fromValue(value)]) {
-        expect(schema.stringify(hydrated)).toBe(text);
-        expect(JSON.stringify(hydrated)).toBe(text);
-        expect(schema.stringify(definition.fromValue(hydrated))).toBe(text);
+        strictEqual(schema.stringify(hydrated), text);
+        strictEqual(JSON.stringify(hydrated), text);
+        strictEqual(schema.stringify(definition.fromValue(hydrated)), text);
       }
     });
   });
@@ -73,9 +75,12 @@ describe.each(REVISIONS)("%s", (revision) => {
       const text = JSON.stringify(value);
       definition.isValid(value);
       const output = [...containers(definition.fromValue(value)), ...containers(definition.fromJson(text))];
-      expect(output.every(Object.isFrozen)).toBe(true);
-      expect(containers(value).some((each) => Object.isFrozen(each) || output.includes(each))).toBe(false);
-      expect(JSON.stringify(value)).toBe(text);
+      strictEqual(output.every(Object.isFrozen), true);
+      strictEqual(
+        containers(value).some((each) => Object.isFrozen(each) || output.includes(each)),
+        false,
+      );
+      strictEqual(JSON.stringify(value), text);
     });
   });
 
@@ -92,8 +97,8 @@ describe.each(REVISIONS)("%s", (revision) => {
       const [container, name] = places[++turn % places.length];
       container[name] = wrong[turn % wrong.length] ?? (Array.isArray(container) || turn % 2 ? null : undefined);
       const outcome = definition.safeFromValue(root[0]);
-      expect(definition.isValid(root[0])).toBe(outcome.ok);
-      expect(definition.safeFromJson(JSON.stringify(root[0])).error?.issues).toEqual(outcome.error?.issues);
+      strictEqual(definition.isValid(root[0]), outcome.ok);
+      deepStrictEqual(definition.safeFromJson(JSON.stringify(root[0])).error?.issues, outcome.error?.issues);
       if (outcome.ok) return;
       refusals++;
       expect(outcome.error.issues.length).toBeGreaterThan(0);

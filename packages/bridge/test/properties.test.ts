@@ -1,3 +1,5 @@
+// Inner loops use node:assert, which costs a fraction of `expect`.
+import { deepStrictEqual, ok, strictEqual } from "node:assert";
 import * as older from "@mcp-schema/2025-11-25";
 import * as newer from "@mcp-schema/2026-07-28";
 import { convertError, convertRequest, convertResult, NotRepresentableError, repair } from "@mcp-schema/bridge";
@@ -17,12 +19,12 @@ function expectLawful(source, target, convert) {
     try {
       outcome = convert(deepFreeze(input));
     } catch (error) {
-      expect(error).toBeInstanceOf(NotRepresentableError);
+      ok(error instanceof NotRepresentableError, error);
       return;
     }
     converted++;
-    expect(outcome.value).toBeInstanceOf(target);
-    expect(target.isValid(JSON.parse(stringify(outcome.value)))).toBe(true);
+    ok(outcome.value instanceof target);
+    strictEqual(target.isValid(JSON.parse(stringify(outcome.value))), true);
     expectAccounted(input, outcome);
   });
   fc.assert(property, { seed, numRuns });
@@ -58,8 +60,8 @@ describe.each([older, newer])("repair in $revision", (schema) => {
     for (const definition of definitions) {
       for (const input of fc.sample(valuesOf(definition), { seed, numRuns: 10 })) {
         const { value, changes } = repair(definition, JSON.stringify(input), { dropInvalidItems: true });
-        expect(changes, definition.name).toEqual([]);
-        expect(stringify(value)).toBe(JSON.stringify(input));
+        deepStrictEqual(changes, [], definition.name);
+        strictEqual(stringify(value), JSON.stringify(input));
       }
     }
   });
@@ -72,11 +74,11 @@ describe.each([older, newer])("repair in $revision", (schema) => {
         try {
           outcome = repair(definition, JSON.stringify(input), { dropInvalidItems });
         } catch (error) {
-          expect(error).toBeInstanceOf(ValidationError);
-          expect(definition.isValid(input)).toBe(false);
+          ok(error instanceof ValidationError, error);
+          strictEqual(definition.isValid(input), false);
           continue;
         }
-        expect(outcome.changes.length === 0, definition.name).toBe(definition.isValid(input));
+        strictEqual(outcome.changes.length === 0, definition.isValid(input), definition.name);
         expectAccounted(input, outcome);
         if (outcome.changes.length > 0) mended++;
       }

@@ -1,7 +1,8 @@
+// Inner loops use node:assert, which costs a fraction of `expect`.
+import { deepStrictEqual, strictEqual } from "node:assert";
 import { isDeepStrictEqual } from "node:util";
 import { shapeOf, stringify } from "@mcp-schema/core";
 import fc from "fast-check";
-import { expect } from "vitest";
 
 export const up = { from: "2025-11-25", to: "2026-07-28" } as const;
 export const down = { from: "2026-07-28", to: "2025-11-25" } as const;
@@ -29,11 +30,11 @@ const below = (pointer, key) => `${pointer}/${key.replaceAll("~", "~0").replaceA
 /** Every difference has a change of the right kind at its pointer or above, and every change marks a difference. */
 export function expectAccounted(input, { value, changes }) {
   const unseen = new Map(changes.map(({ pointer, kind }) => [pointer, kind]));
-  expect(unseen.size).toBe(changes.length);
+  strictEqual(unseen.size, changes.length);
   function compare(before, after, pointer) {
     if (unseen.has(pointer)) {
-      expect(isDeepStrictEqual(before, after), pointer).toBe(false);
-      expect(unseen.get(pointer)).toBe(before === undefined ? "added" : after === undefined ? "removed" : "replaced");
+      strictEqual(isDeepStrictEqual(before, after), false, pointer);
+      strictEqual(unseen.get(pointer), before === undefined ? "added" : after === undefined ? "removed" : "replaced");
       for (const other of unseen.keys()) if (`${other}/`.startsWith(`${pointer}/`)) unseen.delete(other);
     } else if (Array.isArray(before) && Array.isArray(after)) {
       let next = 0;
@@ -41,16 +42,16 @@ export function expectAccounted(input, { value, changes }) {
         const place = `${pointer}/${index}`;
         compare(item, unseen.get(place) === "removed" ? undefined : after[next++], place);
       }
-      expect(after, pointer).toHaveLength(next);
+      strictEqual(after.length, next, pointer);
     } else if (isObject(before) && isObject(after)) {
       const own = (object, key) => (Object.hasOwn(object, key) ? object[key] : undefined);
       for (const key of new Set([...Object.keys(before), ...Object.keys(after)])) {
         compare(own(before, key), own(after, key), below(pointer, key));
       }
-    } else expect(after, pointer).toBe(before);
+    } else strictEqual(after, before, pointer);
   }
   compare(plain(input), plain(value), "");
-  expect([...unseen]).toEqual([]);
+  deepStrictEqual([...unseen], []);
 }
 
 // Keys that mean something to JavaScript, to JSON Pointer, to JSON Schema or to the other revision.

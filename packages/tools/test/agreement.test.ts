@@ -1,8 +1,10 @@
 // Random schemas, against an engine that shares no code with this one.
+// Inner loops use node:assert, which costs a fraction of `expect`.
+import { ok, strictEqual } from "node:assert";
 import { Ajv } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import fc from "fast-check";
-import { describe, expect, it } from "vitest";
+import { describe, it } from "vitest";
 import { compileSchema } from "../src/index.js";
 
 const runs = { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process.env.FUZZ_RUNS ?? 300) };
@@ -60,7 +62,14 @@ describe("the verdict is Ajv's, a refusal is explained, and what is not JSON is 
       ],
     ],
   ])("in %s", ($schema, Peer, dialectKeywords) => {
-    const peer = new Peer({ strict: false, allErrors: true, validateSchema: false });
+    const peer = new Peer({
+      strict: false,
+      allErrors: true,
+      validateSchema: false,
+      meta: false,
+      messages: false,
+      code: { optimize: false },
+    });
     // Ajv can crash while it tracks what is evaluated, and errs on `contains`; the official suite covers those.
     peer.opts.unevaluated = false;
     const values = fc.array(value(2), { minLength: 10, maxLength: 10 });
@@ -69,10 +78,10 @@ describe("the verdict is Ajv's, a refusal is explained, and what is not JSON is 
       const { check } = compileSchema({ $schema, ...generated });
       for (const value of values) {
         const { verdict, issues } = check(value);
-        expect(verdict, JSON.stringify(value)).toBe(accepts(value) ? "valid" : "invalid");
-        expect(issues.map(({ message }) => message)).not.toContain("does not match the schema");
+        strictEqual(verdict, accepts(value) ? "valid" : "invalid", JSON.stringify(value));
+        ok(!issues.some(({ message }) => message === "does not match the schema"), JSON.stringify(value));
         const spoiled = Array.isArray(value) ? [...value, [Number.NaN]] : { ...value, ab: [Number.NaN] };
-        expect(check(spoiled).verdict, JSON.stringify(spoiled)).toBe("invalid");
+        strictEqual(check(spoiled).verdict, "invalid", JSON.stringify(spoiled));
       }
     });
     fc.assert(property, runs);

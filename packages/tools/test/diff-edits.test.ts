@@ -12,7 +12,13 @@ const holding = (field, io, target = "draft-2020-12") => {
 const taking = (field, target?) => ({ name: "t", inputSchema: holding(field, "input", target) });
 const giving = (field) => ({ name: "t", inputSchema: { type: "object" }, outputSchema: holding(field, "output") });
 const verdictsOf = (changes) => [...new Set(changes.map(({ verdict }) => verdict))];
-const ajv = new Ajv2020({ strict: false, validateFormats: false, multipleOfPrecision: 9 });
+const ajv = new Ajv2020({
+  strict: false,
+  validateFormats: false,
+  multipleOfPrecision: 9,
+  messages: false,
+  code: { optimize: false },
+});
 
 const [string, integer, number, nothing] = ["string", "integer", "number", "null"].map((type) => ({ type }));
 const optional = (schema) => ({ anyOf: [schema, nothing], default: null });

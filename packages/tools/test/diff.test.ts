@@ -251,7 +251,13 @@ describe("hostile schemas end, and never as compatible", { timeout: 120_000 }, (
 });
 
 describe.skipIf(!data)("the shared sets", { timeout: 120_000 }, () => {
-  const ajv = new Ajv2020({ strict: false, validateFormats: false, validateSchema: false });
+  const ajv = new Ajv2020({
+    strict: false,
+    validateFormats: false,
+    validateSchema: false,
+    messages: false,
+    code: { optimize: false },
+  });
   function confirm(changes, before, after) {
     expect(changes.filter(({ verdict }) => verdict === "unknown")).toEqual([]);
     for (const { tool: name, verdict, message, witness } of changes) {

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { checkout, pages, tokensOf } from "./pages.js";
@@ -17,7 +17,19 @@ function node(...args) {
   return status === 0 ? "ok" : stdout + stderr;
 }
 
+// One process runs all the blocks, since loading their libraries costs far more than running them.
+const RUNNER = `import { writeFileSync } from "node:fs";
+import { inspect } from "node:util";
+const outcomes = {};
+process.on("exit", () => writeFileSync("outcomes.json", JSON.stringify(outcomes)));
+for (const name of process.argv.slice(2)) {
+  outcomes[name] = "did not finish";
+  outcomes[name] = await import("./" + name + ".mjs").then(() => "ok", inspect);
+}`;
+
 let compilation = "";
+let ending = "";
+let outcomes = {};
 beforeAll(() => {
   mkdirSync(folder, { recursive: true });
   for (const { name, text } of blocks) writeFileSync(join(folder, `${name}.mts`), text);
@@ -27,9 +39,14 @@ beforeAll(() => {
     JSON.stringify({ compilerOptions, files: blocks.map(({ name }) => `${name}.mts`) }),
   );
   compilation = node(join(checkout, "node_modules/typescript/bin/tsc"));
+  writeFileSync(join(folder, "runner.mjs"), RUNNER);
+  ending = node("runner.mjs", ...blocks.map(({ name }) => name));
+  outcomes = JSON.parse(readFileSync(join(folder, "outcomes.json"), "utf8"));
 });
 afterAll(() => rmSync(folder, { recursive: true }));
 
 test("every ts block compiles", () => expect(compilation).toBe("ok"));
 
-test.each(blocks.map(({ name }) => name))("%s runs", (name) => expect(node(`${name}.mjs`)).toBe("ok"));
+test.each(blocks.map(({ name }) => name))("%s runs", (name) => expect(outcomes[name]).toBe("ok"));
+
+test("no block leaves work behind that fails", () => expect(ending).toBe("ok"));

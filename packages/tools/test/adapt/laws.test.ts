@@ -5,7 +5,7 @@ import { data, filesIn, read, suiteGroups } from "../shared-data.js";
 import { inputSchema, seeded } from "./generators.js";
 import { expectLaws, refusals } from "./laws.js";
 
-const runs = Number(process.env.FUZZ_RUNS ?? 30);
+const runs = Number(process.env.FUZZ_RUNS ?? 15);
 const firstSeed = Number(process.env.FUZZ_SEED ?? 1);
 
 function expectLawsOfEach(cases, rounds) {

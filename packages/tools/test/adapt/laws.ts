@@ -13,6 +13,7 @@ const options = {
   validateSchema: false,
   ownProperties: true,
   meta: false,
+  messages: false,
   code: { optimize: false },
 };
 const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
@@ -93,6 +94,8 @@ export function expectLaws(tool, hosts, random, rounds) {
   const valid = Array.from({ length: rounds }, () => valueFor(random, tool.inputSchema)).filter(
     (value) => accepts(value) && !isDisputed(value),
   );
+  // Several hosts are often offered the same schema.
+  const judges = new Map([[JSON.stringify(tool.inputSchema), accepts]]);
   const counts = { valid: 0, passed: 0, refused: 0 };
   for (const host of hosts) {
     const adapted = adaptTools([tool], { host });
@@ -110,7 +113,9 @@ export function expectLaws(tool, hosts, random, rounds) {
     if (isTaken !== isDeepStrictEqual(adapted.tools, [tool])) fail("changed only if refused", {});
     if (isTaken) continue;
 
-    const fits = judge(inputSchema);
+    const text = JSON.stringify(inputSchema);
+    if (!judges.has(text)) judges.set(text, judge(inputSchema));
+    const fits = judges.get(text);
     for (const value of valid) {
       const call = adapted.toModel({ name: tool.name, arguments: value });
       if (!fits(call.arguments) && compileSchema(inputSchema).check(call.arguments).verdict !== "valid")
