@@ -5,13 +5,9 @@ import { vi } from "vitest";
 import { FAKE_COMMAND } from "./fake-process.js";
 import { ENV, execute, folder, MAIN } from "./helpers.js";
 
-vi.mock("../src/connection/subprocess.js", async (original) => {
-  const [real, fake] = [await original(), await import("./fake-process.js")];
-  function Subprocess(command, args) {
-    return command === fake.FAKE_COMMAND ? new fake.FakeProcess(args) : new real.Subprocess(command, args);
-  }
-  return { ...real, Subprocess };
-});
+vi.mock("../src/connection/subprocess.js", async (original) =>
+  (await import("./fake-process.js")).withFakeProcesses(await original()),
+);
 
 /** A scripted server on stdio, which runs in this process. */
 export const stdio = (version: string, overrides = "{}") => ["--", FAKE_COMMAND, version, overrides];

@@ -44,3 +44,11 @@ export class FakeProcess {
     this.#resolve({ status, signal: null });
   }
 }
+
+/** The real module, except that `FAKE_COMMAND` starts a `FakeProcess`. */
+export function withFakeProcesses(real) {
+  function Subprocess(command, args) {
+    return command === FAKE_COMMAND ? new FakeProcess(args) : new real.Subprocess(command, args);
+  }
+  return { ...real, Subprocess };
+}

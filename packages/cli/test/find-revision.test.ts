@@ -2,15 +2,20 @@ import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { Connector } from "../src/connection/connector.js";
 import { findRevision } from "../src/connection/find-revision.js";
 import { targetOf } from "../src/connection/target.js";
+import { FAKE_COMMAND, programs } from "./fake-process.js";
 import { execute, handshake, NEW, OLD, refusal, request, response } from "./helpers.js";
 import { startClock } from "./servers/clock.js";
-import { scriptedCommand, scriptedHandler, sdkCommand, sdkHandler, serve } from "./servers/index.js";
+import { scriptedCommand, scriptedHandler, sdkHandler, serve } from "./servers/index.js";
 import { refuse } from "./servers/script.mjs";
+import { sdkProgram } from "./servers/sdk.mjs";
 
 vi.mock("../src/connection/wait.js", async (original) => ({
   ...(await original()),
   sleep: (await import("./servers/clock.js")).sleep,
 }));
+vi.mock("../src/connection/subprocess.js", async (original) =>
+  (await import("./fake-process.js")).withFakeProcesses(await original()),
+);
 
 const HOST_HANDSHAKE = handshake()[0].message;
 
@@ -26,7 +31,8 @@ test.each([
   ["legacy", [OLD, OLD]],
   ["modern", [NEW, NEW]],
 ])("the official %s server is spoken to in %j by hosts of the two revisions", async (kind, revisions) => {
-  for (const server of [sdkCommand(kind), await serve(await sdkHandler(kind, "sse"))]) {
+  programs.set(kind, await sdkProgram(kind));
+  for (const server of [[FAKE_COMMAND, kind], await serve(await sdkHandler(kind, "sse"))]) {
     const found = await Promise.all([OLD, NEW].map((wanted) => find(server, wanted)));
     expect(found.map(({ revision }) => revision)).toEqual(revisions);
   }

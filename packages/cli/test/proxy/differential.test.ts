@@ -5,13 +5,20 @@ import { once } from "node:events";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { StdioServerTransport as HandshakeTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { createMcpHandler } from "@modelcontextprotocol/server";
+import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { FAKE_COMMAND, programs } from "../fake-process.js";
 import { ENV, execute, folder, MAIN, NEW, OLD } from "../helpers.js";
 import { PATIENT } from "../processes.js";
 import { fetchHandler, sdkHandler, serve, sessionHandler } from "../servers/index.js";
 import { connect, observe } from "./peers/client.js";
 import { handshakeServer, INFO, OPTIONS, statelessServer, URI } from "./peers/server.mjs";
+
+vi.mock("../../src/connection/subprocess.js", async (original) =>
+  (await import("../fake-process.js")).withFakeProcesses(await original()),
+);
 
 const PYTHON = process.env.MCP_SCHEMA_PYTHON;
 const EVERYTHING = createRequire(import.meta.url).resolve("@modelcontextprotocol/server-everything/dist/index.js");
@@ -31,8 +38,20 @@ function proxied(server: string[]) {
   };
 }
 
+// Many calls at once wait on one stream, each with a listener.
+programs.set(OLD, async ({ stdin, stdout }) =>
+  (await handshakeServer()).connect(new HandshakeTransport(stdin, stdout.setMaxListeners(0))),
+);
+programs.set(NEW, ({ stdin, stdout }) =>
+  serveStdio(() => statelessServer(), {
+    legacy: "reject",
+    transport: new StdioServerTransport(stdin, stdout.setMaxListeners(0)),
+  }),
+);
+
+/** Over stdio, only a proxy in this process can start it. */
 async function typeScriptServer(revision: string, transport: string) {
-  if (transport === "stdio") return ["--", process.execPath, peer("server.mjs"), revision];
+  if (transport === "stdio") return ["--", FAKE_COMMAND, revision];
   if (revision === OLD) return ["--url", await serve(await sessionHandler(handshakeServer, "sse"))];
   const announce = () => [handler.notify.toolsChanged(), handler.notify.resourceUpdated(URI)];
   const handler = createMcpHandler(() => statelessServer(announce), { legacy: "reject", responseMode: "sse" });

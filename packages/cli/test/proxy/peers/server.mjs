@@ -1,5 +1,4 @@
-// Servers of the official SDKs that use all that a proxy must carry. As a program, it serves a revision on stdio.
-import { fileURLToPath } from "node:url";
+// Servers of the official SDKs that use all that a proxy must carry.
 
 export const INFO = { name: "talkative", version: "2.0.0" };
 export const URI = "file:///a";
@@ -82,16 +81,4 @@ export async function handshakeServer() {
     return report(content.word, ...answers);
   };
   return server;
-}
-
-if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  // Many calls at once wait on one stream.
-  process.stdout.setMaxListeners(0);
-  if (process.argv[2] === "2025-11-25") {
-    const { StdioServerTransport } = await import("@modelcontextprotocol/sdk/server/stdio.js");
-    await (await handshakeServer()).connect(new StdioServerTransport());
-  } else {
-    const { serveStdio } = await import("@modelcontextprotocol/server/stdio");
-    serveStdio(() => statelessServer(), { legacy: "reject" });
-  }
 }
