@@ -110,7 +110,15 @@ test.each([
   ],
 ])("%s", async (_, expressions, expected) => {
   const program = `${PRELUDE} console.log(JSON.stringify([${expressions.map((each) => `outcome(() => ${each})`)}]));`;
-  const args = ["--max-old-space-size=1024", "--input-type=module", "-e", program];
+  // A larger young generation saves time that goes to collecting garbage.
+  const args = [
+    "--max-old-space-size=1024",
+    "--min-semi-space-size=64",
+    "--max-semi-space-size=64",
+    "--input-type=module",
+    "-e",
+    program,
+  ];
   const { stdout } = await promisify(execFile)(process.execPath, args, { cwd: import.meta.dirname });
   expect(JSON.parse(stdout)).toEqual(expected);
 });

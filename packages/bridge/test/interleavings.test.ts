@@ -1,3 +1,5 @@
+// Inner loops use node:assert, which costs a fraction of `expect`.
+import { ok, strictEqual } from "node:assert";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import {
@@ -63,14 +65,14 @@ class World {
       return;
     }
     const asked = this.open[side].get(id);
-    expect(this.open[side].delete(id), `the ${side}'s request ${id} is open`).toBe(true);
+    ok(this.open[side].delete(id), `the ${side}'s request ${id} is open`);
     if (result?.resultType === "input_required") this.rounds.push({ asked, result });
     else if (result && asked.method === "tools/call") this.match(result.content[0].text, asked.params.name);
     else if (result && asked.method === "elicitation/create") this.match(result.content.word, asked.params.message);
   }
 
   match(found, expected) {
-    expect(found).toBe(expected);
+    strictEqual(found, expected);
     this.matches++;
   }
 

@@ -65,10 +65,13 @@ describe("checkArguments", () => {
 
   it("refuses a value that is too deep, repeats itself without bound, or has a getter that throws", () => {
     const { checkArguments } = compile({ type: "object" });
-    const nest = (levels, wrap) => Array.from({ length: levels }).reduce(wrap, {});
+    const nest = (levels, wrap, leaf = {}) => Array.from({ length: levels }).reduce(wrap, leaf);
     expect(checkArguments(nest(500, (a) => ({ a }))).ok).toBe(true);
     expect(faults(checkArguments(nest(600, (a) => ({ a }))))).toEqual([" out_of_range"]);
-    expect(checkArguments(nest(60, (a) => ({ a, b: a }))).error.issues[0].code).toBe("out_of_range");
+    // Numbers reach the limit on repeats sooner than objects do.
+    expect(checkArguments(nest(60, (a) => ({ a, b: a }), Array(100).fill(0))).error.issues[0].code).toBe(
+      "out_of_range",
+    );
     const trap = Object.defineProperty({}, "a", { enumerable: true, get: () => JSON.parse("") });
     expect(faults(checkArguments(trap))).toEqual([" wrong_type"]);
   });
