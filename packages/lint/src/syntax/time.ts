@@ -1,18 +1,10 @@
-import { type CompiledSchema, compileSchema } from "@mcp-schema/tools";
+import { formatTest } from "@mcp-schema/tools/internal";
 
 const clock = String.raw`(?:[01]\d|2[0-3])`;
 const isoTime = new RegExp(
   String.raw`^(?:T(?:${clock}|24)(?::?[0-5]\d(?::?(?:[0-5]\d|60))?)?(?:[.,]\d+)?(?:Z|[+-]${clock}(?::?[0-5]\d)?)?)?$`,
   "i",
 );
-
-function formatTest(format: string): (text: string) => boolean {
-  let schema: CompiledSchema | undefined;
-  return (text) => {
-    schema ??= compileSchema({ format }, { formats: true });
-    return schema.check(text).verdict === "valid";
-  };
-}
 
 export const isDate = formatTest("date");
 export const isDateTime = formatTest("date-time");
